@@ -1,0 +1,39 @@
+"""A page's date, and the day on which its `ttl` runs out."""
+
+import re
+from datetime import date, timedelta
+
+from napsac.format.header import Header
+
+_DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ]\d.*)?")
+_DAYS = re.compile(r"(\d{1,6}) ?d", re.IGNORECASE)
+
+
+def read_day(text: str) -> date | None:
+    found = _DAY.fullmatch(text)
+    try:
+        return date.fromisoformat(found[1]) if found else None
+    except ValueError:
+        return None
+
+
+def is_untouched_import(header: Header, edited: date) -> bool:
+    imported = read_day(header.word("imported"))
+    return imported is not None and edited <= imported
+
+
+def page_date(header: Header, edited: date) -> date:
+    """The day of the last edit, except that an import does not count as one."""
+    typed = read_day(header.word("updated"))
+    return typed if typed and is_untouched_import(header, edited) else edited
+
+
+def counts_days(ttl: str) -> bool:
+    return _DAYS.fullmatch(ttl) is not None
+
+
+def runs_out(ttl: str, dated: date) -> date | None:
+    """The last good day, or None for a `ttl` that is absent or unreadable."""
+    if days := _DAYS.fullmatch(ttl):
+        return dated + timedelta(days=min(int(days[1]), (date.max - dated).days))
+    return read_day(ttl)

@@ -1,0 +1,212 @@
+"""A file's header: frontmatter to callers, `key: value` lines on the page.
+
+It is read line by line and never as YAML, which PACK's frontmatter often is not.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+KNOWN_KEYS = (
+    "description",
+    "topic",
+    "tags",
+    "ttl",
+    "sync",
+    "created",
+    "updated",
+    "imported",
+    "supersedes",
+    "related",
+)
+_FALSE = frozenset({"false", "no", "off", "0", "n", "f", "never", "disabled", "private"})
+_TRUE = frozenset({"true", "yes", "on", "1", "y", "t", "", "null", "~"})
+
+_FIELD = re.compile(r"([^\W\d][\w.-]{0,60}(?: [\w.-]{1,30}){0,2}) ?:(?!//)(.*)", re.DOTALL)
+_JOINT = re.compile(rf" (?=(?:{'|'.join(KNOWN_KEYS)}): )", re.IGNORECASE)
+_BREAK = re.compile(r"\n|<br ?/?>")
+_OPENING = re.compile(r"[ \t\n]*---[ \t]*\n")
+_CLOSING = re.compile(r"^---[ \t]*$\n?", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Header:
+    """The lines between the `---` marks, as typed."""
+
+    lines: tuple[str, ...] = ()
+
+    @cached_property
+    def _entries(self) -> list[tuple[str, range]]:
+        """Each top-level key in lower case, with the lines that it and its value take."""
+        indent = min((_indent(line) for line in self.lines if line.strip()), default=0)
+        starts = [
+            (field[1].lower(), number)
+            for number, line in enumerate(self.lines)
+            if (field := _FIELD.match(line[indent:]))
+        ]
+        ends = [number for _, number in starts[1:]] + [len(self.lines)]
+        return [(key, range(at, end)) for (key, at), end in zip(starts, ends, strict=False)]
+
+    @cached_property
+    def fields(self) -> dict[str, str]:
+        """Values by lower-case key. Dash lists are joined by commas, folded text by spaces."""
+        return {key: self._value(span) for key, span in self._entries}
+
+    def _value(self, span: range) -> str:
+        first = self.lines[span.start].partition(":")[2].strip()
+        more = [line.strip() for line in self.lines[span.start + 1 : span.stop]]
+        more = [line for line in more if line and not line.startswith("#")]
+        if more and not first and all(line.startswith("-") for line in more):
+            return ", ".join(line[1:].strip() for line in more)
+        if more and re.fullmatch(r"[|>][+-]?", first):
+            first = ""
+        return " ".join([first, *more]).strip()
+
+    def text(self, key: str) -> str:
+        """A value without its quotation marks; empty when missing or null."""
+        value = _unquote(self.fields.get(key, ""))
+        return "" if value.lower() in ("null", "~") else value
+
+    def word(self, key: str) -> str:
+        """A one-word value such as a date, without a trailing comment."""
+        value = _unquote(self.fields.get(key, "").partition("#")[0].strip())
+        return "" if value.lower() in ("null", "~") else value
+
+    def items(self, key: str) -> list[str]:
+        value = self.text(key)
+        if bracketed := re.fullmatch(r"\[(.*)\](?: +#.*)?", value):
+            value = bracketed[1]
+        parts = (part.strip().strip("\"'[]").strip() for part in re.split("[,，、]", value))
+        return list(dict.fromkeys(filter(None, parts)))
+
+    @property
+    def private(self) -> bool:
+        """Whether `sync` is false, in any spelling."""
+        return any(
+            Header((self.lines[span.start],)).word(key).lower().rstrip(".,;") in _FALSE
+            for key, span in self._entries
+            if key == "sync"
+        ) or self.word("sync").lower() in _FALSE
+
+    @property
+    def sync_is_readable(self) -> bool:
+        return self.private or self.word("sync").lower() in _TRUE
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether every line is `key: value` and one of the keys is ours."""
+        flat = all(_FIELD.match(line) for line in self.lines)
+        return flat and any(key in KNOWN_KEYS for key in self.fields)
+
+    @property
+    def frontmatter(self) -> str:
+        return "\n".join(("---", *self.lines, "---"))
+
+    def adding(self, key: str, value: str) -> "Header":
+        indent = min((_indent(line) for line in self.lines if line.strip()), default=0)
+        return Header((*self.lines, f"{' ' * indent}{key}: {value}"))
+
+    def setting(self, key: str, value: str) -> "Header":
+        span = self.span_of(key)
+        if not span:
+            return self.adding(key, value)
+        typed_key = self.lines[span.start].partition(":")[0]
+        line = f"{typed_key}: {value}"
+        return Header((*self.lines[: span.start], line, *self.lines[span.stop :]))
+
+    def without(self, key: str) -> "Header":
+        span = self.span_of(key)
+        return Header((*self.lines[: span.start], *self.lines[span.stop :]))
+
+    def span_of(self, key: str) -> range:
+        """The lines of the last entry with this key."""
+        return dict(self._entries).get(key, range(0))
+
+    def merged_with(self, newer: "Header") -> "Header":
+        merged = self
+        for key, value in newer.fields.items():
+            if merged.fields.get(key) != value:
+                merged = merged.setting(key, value)
+        return merged
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _unquote(value: str) -> str:
+    quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+    return value[1:-1] if quoted and value[0] not in value[1:-1].replace('\\"', "") else value
+
+
+def split_frontmatter(text: str) -> tuple[Header | None, str]:
+    """Separate frontmatter from the body. Prose between two rules is not frontmatter."""
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING.search(text, opening.end())
+    if not opening or not closing:
+        return None, text
+    lines = text[opening.end() : closing.start()].split("\n")[:-1]
+    header = Header(tuple(line.rstrip(" \t") for line in lines))
+    if lines and not _reads_as_data(header):
+        return None, text
+    return header, text[closing.end() :]
+
+
+def _reads_as_data(header: Header) -> bool:
+    if _FIELD.match(header.lines[0]):
+        return True
+    data = [line for line in header.lines if line and not line.startswith("#")]
+    if any(key in KNOWN_KEYS for key in header.fields):
+        return "" not in header.lines or all(
+            _FIELD.match(line) or line[0] in " \t-" for line in data
+        )
+    return "" not in header.lines and bool(data) and bool(_FIELD.match(data[0]))
+
+
+def read_quotes(quotes: Sequence[str]) -> tuple[Header | None, int]:
+    """The header in a page's opening quotes, and how many of them it takes up."""
+    if not quotes:
+        return None, 0
+    first = _lines_of(quotes[0])
+    if len(first) != 1:
+        header = Header(tuple(first))
+        return (header, 1) if header.is_flat else (None, 0)
+    # Other writers leave a quote per line, or all the lines joined into one.
+    lines: list[str] = []
+    keys: set[str] = set()
+    taken = 0
+    for quote in quotes:
+        field = _FIELD.match(quote.strip())
+        if not field or "\n" in quote.strip() or field[1].lower() in keys:
+            break
+        keys.add(field[1].lower())
+        lines.append(quote.strip())
+        # A capitalised unknown key at the end is a remark, such as "Note: call first".
+        if field[1].lower() in KNOWN_KEYS or (taken and re.fullmatch(r"[a-z_-]+", field[1])):
+            taken = len(lines)
+    if taken == 1:
+        return Header(tuple(_unjoin(lines[0]))), 1
+    return (Header(tuple(lines[:taken])), taken) if taken else _read_joined(first[0])
+
+
+def _lines_of(quote: str) -> list[str]:
+    lines = quote.strip().split("\n") if "\n" in quote.strip() else _BREAK.split(quote)
+    return [line.strip() for line in lines if line.strip()]
+
+
+def _unjoin(line: str) -> list[str]:
+    parts = [part.strip() for part in _JOINT.split(line)]
+    keys = [part.partition(":")[0].lower() for part in parts]
+    return parts if len(set(keys)) == len(keys) else [line]
+
+
+def _read_joined(line: str) -> tuple[Header | None, int]:
+    """Joined lines that open with an unknown key, unless they are somebody's sentence."""
+    header = Header(tuple(_unjoin(line)))
+    return (header, 1) if header.is_flat and re.match(r"[a-z_-]+: ", line) else (None, 0)
+
+
+def read_tags_paragraph(text: str) -> Header | None:
+    found = re.fullmatch(r"tags: *(\S.{0,300})", text.strip(), re.IGNORECASE)
+    return Header((f"tags: {found[1]}",)) if found else None

@@ -1,0 +1,85 @@
+"""Memory paths: what is lawful, and the lawful spelling of what is not."""
+
+import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
+
+from napsac.errors import InvalidInput
+
+INDEX = "_index"
+CONVENTIONS = "_conventions"
+ARCHIVE = "_archive"
+SYSTEM_PAGES = (INDEX, CONVENTIONS, ARCHIVE)
+GENERAL = "context/general"
+PREFERENCES = "context/preferences"
+MAX_PATH_LENGTH = 200
+
+
+def without_suffix(path: str) -> str:
+    path = unicodedata.normalize("NFC", path.strip())
+    return path[:-3] if path.lower().endswith(".md") else path
+
+
+def directory_of(path: str) -> str:
+    """The top directory, with its slash."""
+    return path.partition("/")[0] + "/"
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+@lru_cache(maxsize=16384)
+def slug(text: str) -> str:
+    """Spell one segment lawfully. Empty if it has no letter or digit."""
+    kept = ["-"]
+    for char in unicodedata.normalize("NFC", text.lower()):
+        category = unicodedata.category(char)
+        if category in ("Ll", "Lo", "Lm", "Nd") or (category[0] == "M" and kept[-1] != "-"):
+            kept.append(char)
+        elif char not in "'’" and kept[-1] != "-":
+            kept.append("-")
+    return unicodedata.normalize("NFC", "".join(kept).strip("-"))
+
+
+def respell(path: str) -> str:
+    """Spell every segment lawfully, without adding a directory."""
+    segments = without_suffix(path).replace("\\", "/").split("/")
+    return "/".join(filter(None, map(slug, segments)))
+
+
+def lawful_spelling(path: str) -> str:
+    spelled = respell(path)[: MAX_PATH_LENGTH - 20].rstrip("-/") or "untitled"
+    return spelled if "/" in spelled else f"context/{spelled}"
+
+
+def is_lawful(path: str) -> bool:
+    return "/" in path and len(path) <= MAX_PATH_LENGTH and respell(path) == path
+
+
+def refuse_system_page(path: str) -> None:
+    if path.partition("/")[0].lower() in SYSTEM_PAGES:
+        raise InvalidInput(f"{path} is a system page. Use a path such as {GENERAL}.")
+
+
+def require_lawful(path: str) -> None:
+    refuse_system_page(path)
+    if not is_lawful(path):
+        raise InvalidInput(
+            f"{path[:MAX_PATH_LENGTH]!r} is not a valid path (directory/name in lower-case "
+            f"letters, digits and hyphens, at most {MAX_PATH_LENGTH} characters). "
+            f"Try {lawful_spelling(path)}."
+        )
+
+
+def names_directory(title: str, directories: Collection[str]) -> bool:
+    """Whether a title begins with one of these directories, however it is capitalised."""
+    head, slash, rest = title.partition("/")
+    return bool(slash and rest.strip()) and f"{slug(head)}/" in directories
+
+
+def path_for(title: str, directory: str, directories: Collection[str]) -> str:
+    """The path of a page in a directory. People often leave the prefix out of a title."""
+    if is_lawful(title) or names_directory(title, directories):
+        return title
+    return directory + (title or "untitled")

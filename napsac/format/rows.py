@@ -1,0 +1,94 @@
+"""A row of `_index`: what follows the page mention."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from napsac.format import dates, paths
+from napsac.format.header import Header
+from napsac.format.text import one_line, shorten
+
+INTRO = "Assistants keep this index up to date."
+_DERIVED_LENGTH = 60
+_VALUE_LENGTH = 300
+_LABELLED = re.compile(r"(tags|topic|ttl):(.*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Row:
+    path: str
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    topic: str = ""
+    ttl: str = ""
+    updated: date | None = None
+
+    @property
+    def topic_or_name(self) -> str:
+        return self.topic or paths.name_of(self.path)
+
+    @property
+    def runs_out(self) -> date | None:
+        return dates.runs_out(self.ttl, self.updated) if self.updated else dates.read_day(self.ttl)
+
+    def expired(self, today: date) -> bool:
+        return self.runs_out is not None and self.runs_out < today
+
+    @property
+    def details(self) -> str:
+        """The row's text after the mention."""
+        labelled = (("tags", ", ".join(self.tags)), ("topic", self.topic), ("ttl", self.ttl))
+        parts = [self.description, *(f"{key}: {value}" for key, value in labelled if value)]
+        parts.append(self.updated.isoformat() if self.updated else "")
+        return " — " + " · ".join(filter(None, parts))
+
+
+def _safe(value: str) -> str:
+    """A value that can neither start a row nor a field of one."""
+    return shorten(one_line(value.replace("·", "-")), _VALUE_LENGTH)
+
+
+def describe(path: str, header: Header, lines: Iterable[str], edited: date) -> Row:
+    """The row for a file with this header and these lines of plain text."""
+    description = _safe(header.text("description"))
+    if not description and not header.private:
+        description = _first_telling_line(path, lines)
+    if _LABELLED.match(description):
+        description = description.replace(":", " -", 1)
+    topic, ttl = _safe(header.text("topic")), _safe(header.word("ttl"))
+    if dates.is_untouched_import(header, edited):
+        last_day = dates.runs_out(ttl, dates.page_date(header, edited))
+        ttl = last_day.isoformat() if last_day else ttl
+    return Row(
+        path=path,
+        description=description,
+        tags=tuple(filter(None, map(_safe, header.items("tags")[:100]))),
+        topic="" if topic == paths.name_of(path) else topic,
+        ttl=ttl,
+        updated=edited,
+    )
+
+
+def _first_telling_line(path: str, lines: Iterable[str]) -> str:
+    name_words = set(re.split("[-/]", paths.respell(path))) | {"", "md"}
+    for line in lines:
+        if set(paths.slug(line[:200]).split("-")) - name_words:
+            return shorten(_safe(line), _DERIVED_LENGTH)
+    return ""
+
+
+def read_row(path: str, details: str) -> Row:
+    """Read a row as the library, a model or a person wrote it."""
+    text = re.sub(r"^(?:[—–:]|--?(?= ))", "", one_line(details))
+    parts = [part.strip() for part in text.split("·")]
+    updated = dates.read_day(parts[-1]) if len(parts[-1]) == len("2026-12-25") else None
+    values: dict[str, str] = {}
+    prose = []
+    for part in parts[:-1] if updated else parts:
+        if labelled := _LABELLED.match(part):
+            values[labelled[1].lower()] = labelled[2].strip()
+        elif part:
+            prose.append(part)
+    tags = tuple(filter(None, (tag.strip() for tag in values.get("tags", "").split(","))))
+    return Row(path, " - ".join(prose), tags, values.get("topic", ""), values.get("ttl", ""), updated)

@@ -1,0 +1,167 @@
+"""Parsed Markdown to Notion blocks."""
+
+import re
+
+from napsac.markdown import languages
+from napsac.markdown.block_parser import Element, parse_blocks
+from napsac.markdown.blocks import make_block
+from napsac.markdown.inline_parser import parse_image, parse_inline
+from napsac.markdown.limits import fits
+from napsac.markdown.link_syntax import Definitions
+from napsac.markdown.runs import (
+    MAX_ITEMS,
+    SOURCE,
+    Block,
+    RichText,
+    Run,
+    merge,
+    plain,
+    to_rich_text,
+    utf16_length,
+)
+
+# Heads a column that only some rows have. GitHub hides such cells; a memory must not.
+UNHEADED = Run("…", SOURCE)
+_CHECKBOX = re.compile(r"\[([ xX])\](?:[ \t\n]+|$)")
+_EQUATION = re.compile(r"\$\$\n(.+)\n\$\$", re.DOTALL)
+_MAX_EQUATION_UNITS = 1000
+_MAX_LABEL_LENGTH = 1000
+
+
+def build_blocks(markdown: str) -> list[Block]:
+    """Blocks for a body. Long text is not yet spread over several: see `limits.fit`."""
+    elements, definitions = parse_blocks(markdown)
+    return _Builder(definitions).blocks(elements)
+
+
+def code_block(code: str, label: str) -> Block:
+    language = languages.language_for(label)
+    if len(label) > _MAX_LABEL_LENGTH:
+        label, code = "", f"{label}\n{code}"
+    block = make_block("code", rich_text=plain(code), language=language)
+    if label != languages.label_for(language):
+        block["code"]["caption"] = to_rich_text([Run(label, SOURCE)])
+    return block
+
+
+class _Builder:
+    def __init__(self, definitions: Definitions) -> None:
+        self.definitions = definitions
+
+    def blocks(self, elements: list[Element]) -> list[Block]:
+        blocks = []
+        counts_from_one: bool | None = None
+        for element in elements:
+            if element.kind == "item" and element.mark[0].isdigit():
+                if counts_from_one is None:
+                    counts_from_one = int(element.mark[:-1]) == 1
+                blocks.append(self.numbered(element, counts_from_one))
+            elif block := _BUILD[element.kind](self, element):
+                blocks.append(block)
+                counts_from_one = None
+        return blocks
+
+    def runs(self, element: Element) -> list[Run]:
+        if element.kind == "source":
+            return [Run(element.text, SOURCE)]
+        return _trimmed(parse_inline(element.text, self.definitions))
+
+    def one_line(self, text: str) -> list[Run]:
+        return _trimmed(parse_inline(text, self.definitions, one_line=True))
+
+    def paragraph(self, element: Element) -> Block | None:
+        if block := self.standalone(element):
+            return block
+        runs = self.runs(element)
+        return make_block("paragraph", rich_text=to_rich_text(runs)) if runs else None
+
+    def standalone(self, element: Element) -> Block | None:
+        """An image or an equation, which are paragraphs to Markdown and blocks to Notion."""
+        if element.text.startswith("![") and (image := parse_image(element.text, self.definitions)):
+            block = make_block("image", type="external", external={"url": image[1]})
+            block["image"]["caption"] = to_rich_text(_trimmed(image[0]))
+            return block if fits(block) else None
+        equation = _EQUATION.fullmatch(element.text)
+        if equation and utf16_length(equation[1]) <= _MAX_EQUATION_UNITS:
+            return make_block("equation", expression=equation[1])
+        return None
+
+    def heading(self, element: Element) -> Block:
+        runs = self.one_line(element.text)
+        if len(element.mark) > 4:
+            runs = merge([Run(f"{element.mark} ", SOURCE), *runs])
+        return make_block(f"heading_{min(len(element.mark), 4)}", rich_text=to_rich_text(runs))
+
+    def code(self, element: Element) -> Block:
+        return code_block(element.text, element.mark)
+
+    def rule(self, element: Element) -> Block:
+        return make_block("divider")
+
+    def container(self, kind: str, element: Element, prefix: str = "") -> Block:
+        """The first paragraph is the block's own text, and the rest are its children."""
+        runs, rest = [], element.children
+        while not runs and rest and rest[0].kind in ("paragraph", "source"):
+            if self.standalone(rest[0]):
+                break
+            runs, rest = self.runs(rest[0]), rest[1:]
+        runs = merge([Run(prefix, SOURCE), *runs]) if prefix else runs
+        return make_block(kind, self.blocks(rest), rich_text=to_rich_text(runs))
+
+    def quote(self, element: Element) -> Block:
+        return self.container("quote", element)
+
+    def bullet(self, element: Element) -> Block:
+        first = element.children[0] if element.children else None
+        box = _CHECKBOX.match(first.text) if first and first.kind == "paragraph" else None
+        if not first or not box:
+            return self.container("bulleted_list_item", element)
+        first.text = first.text[box.end() :]
+        return make_block(
+            "to_do",
+            self.blocks(element.children[1:]),
+            rich_text=to_rich_text(self.runs(first)),
+            checked=box[1] != " ",
+        )
+
+    def numbered(self, element: Element, counts_from_one: bool) -> Block:
+        if counts_from_one:
+            return self.container("numbered_list_item", element)
+        # Notion's API starts every list at 1, so other lists carry their numbers as text.
+        return self.container("paragraph", element, prefix=f"{int(element.mark[:-1])}. ")
+
+    def table(self, element: Element) -> Block:
+        rows = [[to_rich_text(self.one_line(cell)) for cell in row] for row in element.rows]
+        headed = len(rows[0])
+        width = max([headed, *(at + 1 for row in rows for at, cell in enumerate(row) if cell)])
+        if width <= MAX_ITEMS:
+            rows[0] += [to_rich_text([UNHEADED]) for _ in range(width - headed)]
+            blocks = [make_block("table_row", cells=_padded(row, width)) for row in rows]
+            if all(map(fits, blocks)):
+                return make_block(
+                    "table", blocks, table_width=width, has_column_header=True, has_row_header=False
+                )
+        source = [[cell.replace("|", "\\|") for cell in row] for row in element.rows]
+        source.insert(1, ["---"] * headed)
+        return code_block("\n".join(f"| {' | '.join(row)} |" for row in source), "markdown")
+
+
+def _padded(row: list[RichText], width: int) -> list[RichText]:
+    return row[:width] + [[] for _ in range(width - len(row))]
+
+
+def _trimmed(runs: list[Run]) -> list[Run]:
+    """No runs at all for text that entities or breaks left with nothing to show."""
+    return runs if any(run.styles or run.text.strip(" \t\n") for run in runs) else []
+
+
+_BUILD = {
+    "paragraph": _Builder.paragraph,
+    "source": _Builder.paragraph,
+    "heading": _Builder.heading,
+    "code": _Builder.code,
+    "rule": _Builder.rule,
+    "quote": _Builder.quote,
+    "item": _Builder.bullet,
+    "table": _Builder.table,
+}

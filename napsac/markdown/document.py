@@ -1,0 +1,122 @@
+"""A whole memory file: its header and its body, as text and as blocks."""
+
+import hashlib
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+from napsac.errors import InvalidInput
+from napsac.format.header import Header, read_quotes, read_tags_paragraph, split_frontmatter
+from napsac.format.text import clean
+from napsac.markdown.blocks import body_of, children_of, is_blank, kind_of, make_block, own_text
+from napsac.markdown.builder import build_blocks, code_block
+from napsac.markdown.limits import fit, fits
+from napsac.markdown.nodes import Node, project, with_comparable_links
+from napsac.markdown.runs import SOURCE, Block, Run, from_rich_text, plain, text_of, to_rich_text
+from napsac.markdown.writer import write_nodes
+
+
+def to_blocks(markdown: str) -> list[Block]:
+    """Convert Markdown, with or without frontmatter, to Notion blocks.
+
+    Children nest under `block[type]["children"]`, as deep as the text nests them.
+    """
+    return Document.from_text(markdown).blocks
+
+
+def to_markdown(blocks: list[Block]) -> str:
+    """Convert Notion blocks, with or without the fields of a response, to Markdown."""
+    return Document.from_blocks(blocks).text
+
+
+@dataclass(frozen=True)
+class Document:
+    frontmatter: Header | None
+    header_blocks: list[Block]
+    body_blocks: list[Block]
+
+    @classmethod
+    def from_blocks(cls, blocks: list[Block]) -> "Document":
+        start = sum(1 for _ in takewhile(is_blank, blocks))
+        header, taken = _read_header(blocks[start:])
+        end = start + taken if header else 0
+        return cls(header, blocks[:end], blocks[end:])
+
+    @classmethod
+    def from_text(cls, markdown: str, *, leave_whole: Container[str] = ()) -> "Document":
+        header, body = split_frontmatter(clean(markdown))
+        blocks = fit(build_blocks(body), leave_whole)
+        if header is not None:
+            return cls(header, [header_block(header, blocks)], blocks)
+        if blocks and kind_of(blocks[0]) == "code" and _read_header(blocks)[0] is not None:
+            # A fence that only shows frontmatter: its label in the caption tells the two apart.
+            blocks[0]["code"]["caption"] = to_rich_text([Run("yaml", SOURCE)])
+        return cls.from_blocks(blocks)
+
+    @property
+    def header(self) -> Header:
+        return self.frontmatter or Header()
+
+    @property
+    def blocks(self) -> list[Block]:
+        return self.header_blocks + self.body_blocks
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return project(self.body_blocks)
+
+    @cached_property
+    def body(self) -> str:
+        text = write_nodes(self.nodes)
+        # Dashes on the first line would open frontmatter.
+        opens_with_rule = self.nodes and self.nodes[0].kind == "divider"
+        return f"***{text[3:]}\n" if opens_with_rule else text and f"{text}\n"
+
+    @cached_property
+    def text(self) -> str:
+        return join(self.frontmatter, self.body)
+
+    @cached_property
+    def sha(self) -> str:
+        """A content hash that does not depend on how Notion respells links."""
+        return hashlib.sha256(with_comparable_links(self.text).encode()).hexdigest()[:40]
+
+    def opening_lines(self) -> Iterator[str]:
+        """Prose among the blocks that one request returns, so that a short read gives the same."""
+        for block in self.blocks[len(self.header_blocks) : 100]:
+            runs = from_rich_text(body_of(block).get("rich_text"))
+            if kind_of(block) != "code" and any(not run.styles & SOURCE for run in runs):
+                yield from text_of(runs).split("\n")
+
+
+def join(header: Header | None, body: str) -> str:
+    return body if header is None else f"{header.frontmatter}\n{body}"
+
+
+def header_block(header: Header, body: list[Block]) -> Block:
+    """A quote if that reads back as typed in front of this body, and else a code block."""
+    block = make_block("quote", rich_text=plain("\n".join(header.lines)))
+    if not header.is_flat or _read_header([block, *body]) != (header, 1):
+        block = code_block(header.frontmatter, "yaml")
+    if not fits(block):
+        raise InvalidInput("The frontmatter is too long for one block. Move text to the body.")
+    return block
+
+
+def _is_lone(kind: str, block: Block) -> bool:
+    return kind_of(block) == kind and not block.get("has_children") and not children_of(block)
+
+
+def _read_header(blocks: list[Block]) -> tuple[Header | None, int]:
+    if not blocks:
+        return None, 0
+    first, body = blocks[0], body_of(blocks[0])
+    if kind_of(first) == "code" and body.get("language") == "yaml" and not body.get("caption"):
+        header, rest = split_frontmatter(own_text(first))
+        return (None, 0) if rest.strip() else (header, 1)
+    if _is_lone("paragraph", first):
+        linked = any(run.link for run in from_rich_text(body.get("rich_text")))
+        return None if linked else read_tags_paragraph(own_text(first)), 1
+    quotes = takewhile(lambda block: _is_lone("quote", block), blocks)
+    return read_quotes([own_text(quote) for quote in quotes])

@@ -1,0 +1,124 @@
+"""Styled text, and its form in Notion's `rich_text`."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from napsac.format.links import page_url
+from napsac.format.text import clean
+
+Block = dict[str, Any]
+RichText = list[dict[str, Any]]
+
+BOLD, ITALIC, STRIKE, CODE = 1, 2, 4, 8
+EMPHASIS = BOLD | ITALIC | STRIKE
+# Markdown that Notion has no field for stays on the page as typed, and shows in grey.
+SOURCE = 16
+SOURCE_COLOR = "gray"
+
+MAX_TEXT_UNITS = 2000
+MAX_ITEMS = 100
+_ANNOTATIONS = {"bold": BOLD, "italic": ITALIC, "strikethrough": STRIKE, "code": CODE}
+
+
+class Run(NamedTuple):
+    text: str
+    styles: int = 0
+    link: str | None = None
+
+
+def merge(runs: Iterable[Run]) -> list[Run]:
+    """Join neighbours of one style, as Notion does."""
+    groups = groupby((run for run in runs if run.text), key=lambda run: run[1:])
+    return [Run("".join([run.text for run in group]), *look) for look, group in groups]
+
+
+def text_of(runs: Iterable[Run]) -> str:
+    return "".join(run.text for run in runs)
+
+
+def utf16_length(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def chunks(text: str) -> Iterator[str]:
+    """Pieces within Notion's limit, which counts an emoji as two."""
+    start = 0
+    while start < len(text):
+        piece = text[start : start + MAX_TEXT_UNITS]
+        while (excess := utf16_length(piece) - MAX_TEXT_UNITS) > 0:
+            piece = piece[: -((excess + 1) // 2)]
+        yield piece
+        start += len(piece)
+
+
+def to_rich_text(runs: Iterable[Run]) -> RichText:
+    items: RichText = []
+    for text, styles, link in runs:
+        for content in (text,) if 0 < len(text) <= MAX_TEXT_UNITS // 2 else chunks(text):
+            item: dict[str, Any] = {"type": "text", "text": {"content": content}}
+            if link:
+                item["text"]["link"] = {"url": link}
+            if styles:
+                item["annotations"] = {
+                    name: True for name, style in _ANNOTATIONS.items() if styles & style
+                }
+                if styles & SOURCE:
+                    item["annotations"]["color"] = SOURCE_COLOR
+            items.append(item)
+    return items
+
+
+def plain(text: str) -> RichText:
+    return to_rich_text([Run(text)])
+
+
+def from_rich_text(items: RichText | None) -> list[Run]:
+    return merge(map(run_of, items or ()))
+
+
+def plain_text(items: RichText | None) -> str:
+    return "".join(run_of(item).text for item in items or ())
+
+
+def run_of(item: dict[str, Any]) -> Run:
+    """One rich-text item, from a request or from a response."""
+    styles = 0
+    if annotations := item.get("annotations"):
+        styles = sum(style for name, style in _ANNOTATIONS.items() if annotations.get(name))
+        if annotations.get("color") == SOURCE_COLOR and not styles & CODE:
+            styles |= SOURCE
+    if "text" in item:
+        text, link = item["text"].get("content", ""), (item["text"].get("link") or {}).get("url")
+    elif "equation" in item:
+        text, link = f"${item['equation'].get('expression', '')}$", None
+    else:
+        text, link = _mention(item)
+    if link and link.startswith("/"):
+        link = f"https://www.notion.so{link}"
+    if not text.isascii() or not text.isprintable():
+        # The dot keeps a zero-width space at the start, which `clean` takes for a file's mark.
+        text = clean(f".{text}")[1:]
+    return Run(text, styles, link or None)
+
+
+def _mention(item: dict[str, Any]) -> tuple[str, str | None]:
+    mention = item.get("mention") or {}
+    kind = mention.get("type") or next(iter(mention), "mention")
+    target = mention.get(kind) or {}
+    shown = item.get("plain_text")
+    if kind in ("page", "database") and "id" in target:
+        return shown or f"Untitled {kind}", page_url(target["id"])
+    if kind == "date" and "start" in target:
+        return " → ".join(filter(None, (target["start"], target.get("end")))), None
+    if kind == "user":
+        return shown or f"@{target.get('name') or 'someone'}", None
+    link = item.get("href") or target.get("href") or target.get("url")
+    if kind == "custom_emoji":
+        return shown or f":{target.get('name', 'emoji')}:", None
+    return shown or link or f"@{kind}", link
+
+
+def mentioned_page(item: dict[str, Any]) -> str | None:
+    identifier: str | None = ((item.get("mention") or {}).get("page") or {}).get("id")
+    return identifier

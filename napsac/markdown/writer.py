@@ -1,0 +1,68 @@
+"""Nodes to Markdown text."""
+
+import re
+
+from napsac.markdown.nodes import LIST_KINDS, Node
+
+_NUMBERED = ("number", "typed_number")
+
+
+def write_nodes(nodes: list[Node]) -> str:
+    parts = []
+    previous: Node | None = None
+    number = 0
+    for node in nodes:
+        continues = previous is not None and same_list(previous, node)
+        if node.kind in _NUMBERED:
+            counted = continues and node.kind == "number"
+            number = number + 1 if counted else int(node.mark or 1)
+        if previous:
+            parts.append("\n" if continues else "\n\n")
+        parts.append(_item(node, number) if node.kind in LIST_KINDS else _block(node))
+        previous = node
+    return "".join(parts)
+
+
+def same_list(one: Node, other: Node) -> bool:
+    both_items = one.kind in LIST_KINDS and other.kind in LIST_KINDS
+    return both_items and (one.kind in _NUMBERED) == (other.kind in _NUMBERED)
+
+
+def _block(node: Node) -> str:
+    match node.kind:
+        case "heading":
+            return f"{node.mark} {node.text}".rstrip(" ")
+        case "divider":
+            return "---"
+        case "code":
+            return _fenced(node)
+        case "quote":
+            inner = "\n\n".join(filter(None, (node.text, write_nodes(node.children))))
+            return "\n".join(f"> {line}" if line else ">" for line in inner.split("\n"))
+        case "table":
+            header, *rows = (row.text for row in node.children)
+            return "\n".join((header, "|" + "---|" * int(node.mark.partition("/")[0]), *rows))
+    return node.text
+
+
+def _fenced(node: Node) -> str:
+    char = "~" if "`" in node.mark else "`"
+    longest = max(map(len, re.findall(f"{char}+", node.text)), default=0)
+    fence = char * max(3, longest + 1)
+    opening = f"{fence} {node.mark}" if node.mark.startswith(char) else fence + node.mark
+    return "\n".join(filter(None, (opening, node.text, fence)))
+
+
+def _item(node: Node, number: int) -> str:
+    marker = f"{number}." if node.kind in _NUMBERED else "-"
+    text = f"[{node.mark}] {node.text}" if node.kind == "to_do" else node.text
+    if node.children:
+        first = node.children[0]
+        # Only a list that starts at 1, with text in its first item, may follow a line of text.
+        may_follow = first.kind in ("bullet", "number") and first.text and not first.mark
+        tight = not text or ((may_follow or first.kind == "to_do") and not node.is_source)
+        text += ("\n" if tight else "\n\n") + write_nodes(node.children)
+    opening, *rest = text.split("\n")
+    indent = " " * (len(marker) + 1)
+    head = f"{marker} {opening}" if opening else marker
+    return "\n".join((head, *(indent + line if line else "" for line in rest)))
