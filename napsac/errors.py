@@ -40,6 +40,11 @@ class NotionError(NapsacError):
         super().__init__(message)
         self.status = status
 
+    @property
+    def is_refusal(self) -> bool:
+        """Whether Notion turned down this one request, so that others may still succeed."""
+        return self.status in (400, 403, 404, 413)
+
 
 class WriteFailed(NapsacError):
     """A write stopped early. `content` is the whole text the file was to have, if it has one."""

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from napsac.errors import InvalidInput
+from napsac.format.text import clean, printable
 
 INDEX = "_index"
 CONVENTIONS = "_conventions"
@@ -15,8 +16,12 @@ PREFERENCES = "context/preferences"
 MAX_PATH_LENGTH = 200
 
 
+def normal(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip())
+
+
 def without_suffix(path: str) -> str:
-    path = unicodedata.normalize("NFC", path.strip())
+    path = normal(path)
     return path[:-3] if path.lower().endswith(".md") else path
 
 
@@ -42,10 +47,15 @@ def slug(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(kept).strip("-"))
 
 
+@lru_cache(maxsize=16384)
 def respell(path: str) -> str:
     """Spell every segment lawfully, without adding a directory."""
     segments = without_suffix(path).replace("\\", "/").split("/")
     return "/".join(filter(None, map(slug, segments)))
+
+
+def lawful_directory(path: str) -> str:
+    return f"{slug(path.partition('/')[0]) or 'untitled'}/"
 
 
 def lawful_spelling(path: str) -> str:
@@ -62,8 +72,17 @@ def refuse_system_page(path: str) -> None:
         raise InvalidInput(f"{path} is a system page. Use a path such as {GENERAL}.")
 
 
-def require_lawful(path: str) -> None:
+def as_given(path: str) -> str:
+    """A caller's path, ready to look up. What can never name a file is refused at once."""
+    path = without_suffix(clean(path))
     refuse_system_page(path)
+    climbs = ".." in path.replace("\\", "/").split("/")
+    if climbs or not path or printable(path) != path or "\n" in path:
+        require_lawful(path)
+    return path
+
+
+def require_lawful(path: str) -> None:
     if not is_lawful(path):
         raise InvalidInput(
             f"{path[:MAX_PATH_LENGTH]!r} is not a valid path (directory/name in lower-case "

@@ -91,4 +91,6 @@ def read_row(path: str, details: str) -> Row:
         elif part:
             prose.append(part)
     tags = tuple(filter(None, (tag.strip() for tag in values.get("tags", "").split(","))))
-    return Row(path, " - ".join(prose), tags, values.get("topic", ""), values.get("ttl", ""), updated)
+    return Row(
+        path, " - ".join(prose), tags, values.get("topic", ""), values.get("ttl", ""), updated
+    )

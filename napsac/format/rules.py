@@ -1,0 +1,84 @@
+"""The one source of the rules that the library, `_conventions`, the skill and the prompts share."""
+
+from datetime import date
+
+from napsac.format.header import KNOWN_KEYS, Header
+from napsac.format.rows import describe
+
+FORMAT = 1
+FORMAT_LINE = f"NAPSAC memory, format {FORMAT}"
+DIRECTORIES = {
+    "context/": "stable background: role, preferences, tools",
+    "projects/": "one file per project: status, decisions",
+    "profiles/": "writing and design styles",
+    "contacts/": "people and companies",
+    "journal/": "dated notes per project, only added to",
+    "digests/": "a short digest of each journal",
+}
+STARTER_HEADER = Header(("description: Facts that belong to no other file",))
+NOTE_TYPES = ("decision", "preference", "pattern", "fix")
+DIGEST_SECTION_TOKENS = 500
+
+EXAMPLE_PATH = "projects/ledger"
+EXAMPLE_HEADER = Header(
+    ("description: Ledger migration, cutover 7 September", "tags: billing, q3", "ttl: 90d")
+)
+EXAMPLE_DAY = date(2026, 12, 25)
+EXAMPLE_ROW = describe(EXAMPLE_PATH, EXAMPLE_HEADER, (), EXAMPLE_DAY)
+
+
+def header_line(header: Header) -> str:
+    """A header as a model writes it: on one line, since the connector joins `>` lines."""
+    return "> " + "<br />".join(header.lines)
+
+
+# Each is a sentence or two of Markdown, quoted whole wherever the rule is taught.
+SHARED = {
+    "paths": (
+        f"A file is a page titled with its full path, such as `{EXAMPLE_PATH}`: lower-case "
+        "letters, digits and hyphens, with no extension. It sits directly under its directory, "
+        "a page under the root whose title ends in `/`."
+    ),
+    "header": (
+        "A file opens with a header: one quote, written on one line, of `key: value` pairs. "
+        "Give a `description`; the rest is optional. `ttl` is a count of days from the last "
+        "edit (`90d`) or a date."
+    ),
+    "header_keys": ", ".join(f"`{key}`" for key in KNOWN_KEYS),
+    "header_example": header_line(EXAMPLE_HEADER),
+    "rows": (
+        "`_index` has a heading per directory and a bullet per file: a mention of the page, its "
+        "description, any `tags`, `topic` and `ttl`, then the UTC date of the last edit. After "
+        "changing a file, update its row. Never put a `<page>` tag there: it moves the page."
+    ),
+    "row_example": f'- <mention url="PAGE_URL">{EXAMPLE_PATH}</mention>{EXAMPLE_ROW.details}',
+    "system_pages": "Titles that begin with `_` are not files. Only people edit `_conventions`.",
+    "directories": "\n".join(f"- {name} — {purpose}" for name, purpose in DIRECTORIES.items()),
+    "format_line": FORMAT_LINE,
+    "starter": header_line(STARTER_HEADER),
+    "note_types": ", ".join(NOTE_TYPES),
+    "digest_tokens": str(DIGEST_SECTION_TOKENS),
+}
+
+DEFAULT_SETTINGS = {
+    "other directories": "allowed",
+    "required fields": "none",
+    "largest file": "4000 tokens",
+    "largest index": "4000 tokens",
+    "ignored rules": "none",
+}
+CONVENTIONS_PAGE = "\n\n".join(
+    (
+        FORMAT_LINE,
+        f"This page governs naming and layout only. {SHARED['system_pages']}",
+        SHARED["paths"],
+        SHARED["header"],
+        f"```markdown\n{SHARED['header_example']}\n```",
+        SHARED["rows"],
+        f"```markdown\n{SHARED['row_example']}\n```",
+        "## Directories",
+        SHARED["directories"],
+        "## Settings",
+        "\n".join(f"- {name}: {value}" for name, value in DEFAULT_SETTINGS.items()),
+    )
+)

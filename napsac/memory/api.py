@@ -1,0 +1,158 @@
+"""`Memory`: the five tools, as typed methods and by name."""
+
+import os
+from collections.abc import Callable, Mapping
+from types import TracebackType
+from typing import Any, Self
+
+import httpx
+
+from napsac.format.links import page_id
+from napsac.memory import reading, setup, updating
+from napsac.memory.results import GetResult, InitResult, ListResult, SearchResult, UpdateResult
+from napsac.memory.searching import Searcher
+from napsac.memory.tools import checked_arguments
+from napsac.memory.workspace import Progress, Workspace
+from napsac.notion.connection import Connection
+from napsac.notion.pages import Notion
+
+DEFAULT_RESPONSE_TOKENS = 18_000
+
+
+class Memory:
+    """A memory under one Notion page. One instance may be shared between threads.
+
+    Args:
+        token: A Notion integration's secret.
+        root: The root page's link or id. It may be left out until `init`.
+        base_url: Where Notion's API is, if not at its usual address.
+        transport: An httpx transport to use instead of the network, such as a `Sandbox`.
+        response_tokens: The budget of `list`, `search` and `get` with no path. None lifts it.
+        progress: Called with a label, the count done and the total during long work.
+        sleep: Called with the seconds to wait before a retry, instead of `time.sleep`.
+    """
+
+    def __init__(
+        self,
+        token: str,
+        root: str | None = None,
+        *,
+        base_url: str | None = None,
+        transport: httpx.BaseTransport | None = None,
+        response_tokens: int | None = DEFAULT_RESPONSE_TOKENS,
+        progress: Progress | None = None,
+        sleep: Callable[[float], None] | None = None,
+    ) -> None:
+        notion = Notion(Connection(token, base_url, transport, sleep))
+        self._workspace = Workspace(notion, page_id(root) if root else None, progress)
+        self._searcher = Searcher(self._workspace)
+        self._response_tokens = response_tokens
+
+    @classmethod
+    def from_env(
+        cls,
+        *,
+        root: str | None = None,
+        sandbox: str | os.PathLike[str] | None = None,
+        response_tokens: int | None = DEFAULT_RESPONSE_TOKENS,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Read NOTION_TOKEN, NAPSAC_ROOT, and NOTION_BASE_URL or NAPSAC_SANDBOX if set.
+
+        `root` and `sandbox` take the place of their variables. A sandbox needs no token, and
+        has a root page of its own.
+        """
+        root = root or os.environ.get("NAPSAC_ROOT", "").strip()
+        token, transport = os.environ.get("NOTION_TOKEN", ""), None
+        if sandbox := sandbox or os.environ.get("NAPSAC_SANDBOX"):
+            from napsac.sandbox import Sandbox
+
+            transport = Sandbox(sandbox)
+            token, root = "sandbox", root or transport.root_id
+        return cls(
+            token,
+            root,
+            base_url=None if transport else os.environ.get("NOTION_BASE_URL"),
+            transport=transport,
+            response_tokens=response_tokens,
+            progress=progress,
+        )
+
+    def init(self, page: str | None = None, *, dry_run: bool = False) -> InitResult:
+        """Create what is missing under a page, by default the root, and use it from now on."""
+        workspace = self._workspace
+        with workspace.writing:
+            previous = workspace.root_id
+            workspace.root_id = previous if page is None else page_id(page)
+            try:
+                result = setup.initialise(workspace, dry_run=dry_run)
+                previous = previous if dry_run else workspace.root_id
+            finally:
+                workspace.root_id = previous
+        return result
+
+    def list(
+        self, *, tag: str | None = None, topic: str | None = None, dir: str | None = None
+    ) -> ListResult:
+        """The files, as `_index` has them, with an exact tag, topic or directory if given."""
+        return reading.list_files(self._workspace, tag, topic, dir, self._response_tokens)
+
+    def get(self, path: str | None = None) -> GetResult:
+        """One file with its frontmatter, or every file that is not `sync: false`, joined."""
+        if path is None:
+            return reading.get_everything(self._workspace, self._response_tokens)
+        return reading.get_file(self._workspace, path)
+
+    def update(
+        self,
+        path: str | None,
+        content: str,
+        *,
+        sha: str | None = None,
+        message: str | None = None,
+        append: bool = False,
+        replace: str | None = None,
+        dry_run: bool = False,
+    ) -> UpdateResult:
+        """Save a file: whole, with `content` appended, or with it in place of `replace`.
+
+        A stale `sha` raises `Conflict`. `message` is ignored, as Notion has nowhere to keep it.
+        A dry run writes nothing and returns a `diff`.
+        """
+        request = updating.Request(path, content, sha, append, replace)
+        return updating.update(self._workspace, request, dry_run=dry_run)
+
+    def search(self, query: str) -> SearchResult:
+        """Files that hold the query or its words, best first, each with its best passage."""
+        return self._searcher.search(query, self._response_tokens)
+
+    memory_init, memory_list, memory_get = init, list, get
+    memory_update, memory_search = update, search
+
+    def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """Run a tool by name, with arguments that fit its entry in `TOOL_SCHEMAS`."""
+        given = dict(arguments) if isinstance(arguments, Mapping) else arguments
+        checked = checked_arguments(tool, {} if given is None else given)
+        if tool == "memory_update":
+            checked.setdefault("path", None)
+        output: dict[str, Any] = getattr(self, tool)(**checked).as_json()
+        return output
+
+    def close(self) -> None:
+        self._workspace.notion.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self.close()
+
+
+def workspace_of(memory: Memory) -> Workspace:
+    """For the packages that build on the five tools."""
+    return memory._workspace

@@ -1,0 +1,78 @@
+"""What the five tools return. Fields marked `exclude` are for Python callers only."""
+
+from datetime import date, datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from napsac.format.header import split_frontmatter
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    def as_json(self) -> dict[str, Any]:
+        """Plain JSON values, without the optional fields that have nothing to say."""
+        output = self.model_dump(mode="json")
+        fields = type(self).model_fields
+        return {k: v for k, v in output.items() if v is not None or fields[k].is_required()}
+
+
+class InitResult(Result):
+    root_page_id: str
+    status: Literal["created", "repaired", "unchanged"]
+    created: list[str]
+
+
+class FileRow(Result):
+    path: str
+    description: str
+    tags: list[str]
+    topic: str
+    updated: date | None
+    expired: bool
+
+
+class ListResult(Result):
+    content: str
+    rows: list[FileRow] = Field(exclude=True)
+
+
+class GetResult(Result):
+    content: str
+    sha: str
+    updated_at: datetime | None
+    page_id: str
+    path: str | None = None
+    warning: str | None = None
+
+    @property
+    def body(self) -> str:
+        """The content without its frontmatter."""
+        return split_frontmatter(self.content)[1]
+
+
+class UpdateResult(Result):
+    path: str
+    page_id: str | None
+    sha: str
+    index_updated: bool
+    warning: str | None = None
+    diff: str | None = None
+    changed: bool = Field(exclude=True)
+
+
+class SearchHit(Result):
+    path: str
+    topic: str
+    tags: list[str]
+    snippet: str
+
+
+class SearchResult(Result):
+    results: list[SearchHit]
+    warning: str | None = None
+
+
+def joined_warnings(*warnings: str | None) -> str | None:
+    return " ".join(filter(None, warnings)) or None

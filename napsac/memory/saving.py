@@ -1,0 +1,97 @@
+"""Writing one file, and saying what became of it if that fails."""
+
+import difflib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from napsac.errors import NotionError, NotSaved, PartlySaved, SetupError
+from napsac.format import paths
+from napsac.format.text import check_size
+from napsac.markdown.blocks import own_text, walk
+from napsac.markdown.document import Document
+from napsac.markdown.limits import fits
+from napsac.memory.index import Survey
+from napsac.memory.tree import Page
+from napsac.memory.workspace import Workspace
+from napsac.notion.diff import Plan, plan_rewrite
+from napsac.notion.numbering import keep_native_lists
+
+
+@contextmanager
+def reporting_failure(
+    workspace: Workspace, subject: str, content: str | None = None, *, changes_file: bool = True
+) -> Iterator[None]:
+    connection = workspace.notion.connection
+    writes_before = connection.possible_writes
+    try:
+        yield
+    except (NotionError, SetupError) as error:
+        if changes_file and connection.possible_writes > writes_before:
+            message = f"{subject} may be partly saved; repeating the write finishes it. {error}"
+            raise PartlySaved(message, content) from error
+        if isinstance(error, SetupError):
+            raise
+        raise NotSaved(f"{subject} was not saved. {error}", content) from error
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a write will do, worked out before the first request that changes anything."""
+
+    path: str
+    text: str
+    new: Document
+    page: Page | None = None
+    old: Document | None = None
+    plan: Plan | None = None
+
+    @classmethod
+    def creating(cls, path: str, text: str) -> "Change":
+        paths.require_lawful(path)
+        check_size(text)
+        return cls(path, text, Document.from_text(text))
+
+    @classmethod
+    def rewriting(cls, page: Page, old: Document, text: str) -> "Change":
+        if text == old.text:
+            return cls(page.path, text, old, page, old, plan_rewrite(page.id, old, old))
+        check_size(text)
+        # A person can type a block bigger than a request may be. Unchanged, it is left whole.
+        oversized = {own_text(block) for block in walk(old.blocks) if not fits(block)}
+        new = keep_native_lists(old, Document.from_text(text, leave_whole=oversized))
+        return cls(page.path, text, new, page, old, plan_rewrite(page.id, old, new))
+
+    @property
+    def writes(self) -> bool:
+        return self.plan is None or bool(self.plan.steps)
+
+    @property
+    def warning(self) -> str | None:
+        if not self.plan or not self.plan.left_in_place:
+            return None
+        blocks = ", ".join(self.plan.left_in_place)
+        return f"Left in place, to be moved or removed in Notion: {blocks}."
+
+    @property
+    def diff(self) -> str:
+        before = self.old.text if self.old else ""
+        old_lines, new_lines = (text.split("\n")[:-1] for text in (before, self.new.text))
+        lines = difflib.unified_diff(old_lines, new_lines, self.path, self.path, lineterm="")
+        return "".join(f"{line}\n" for line in lines)
+
+    def save(self, survey: Survey) -> Page:
+        """Write the page, and tell the survey. The index is the caller's to mend."""
+        workspace = survey.workspace
+        if self.page is None or self.plan is None:
+            with reporting_failure(workspace, self.path, self.text, changes_file=False):
+                workspace.directory(survey.tree, paths.directory_of(self.path))
+            with reporting_failure(workspace, self.path, self.text):
+                page = workspace.create(survey.tree, self.path, self.new.blocks)
+        else:
+            with reporting_failure(workspace, self.path, self.text):
+                edited = self.plan.steps.apply(workspace.notion)
+            page = replace(self.page, edited=max(edited or self.page.edited, self.page.edited))
+            survey.tree.put(self.page, page)
+        survey.saw(page, self.new)
+        return page

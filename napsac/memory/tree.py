@@ -1,0 +1,162 @@
+"""The pages under a root, and which of them a path means."""
+
+import difflib
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from napsac.errors import Conflict, NotFound
+from napsac.format import paths
+from napsac.format.links import page_url
+from napsac.format.rules import DIRECTORIES
+from napsac.format.text import one_line
+from napsac.markdown.blocks import body_of
+from napsac.markdown.runs import Block
+from napsac.notion.pages import edited_at
+
+
+@dataclass(frozen=True)
+class Page:
+    id: str
+    title: str
+    edited: datetime
+    parent_id: str  # the page it is on, whatever toggle or column lies between
+    directory: str = ""  # the top directory it is under, lawfully spelled; empty on the root
+    path: str = ""  # of a file
+
+    @classmethod
+    def from_block(cls, block: Block, parent_id: str, directory: str = "") -> "Page":
+        title = paths.normal(one_line(body_of(block)["title"]))
+        return cls(block["id"], title, edited_at(block), parent_id, directory)
+
+    @property
+    def url(self) -> str:
+        return page_url(self.id)
+
+    @property
+    def is_directory(self) -> bool:
+        return self.title.endswith("/") and not self.title.startswith("_")
+
+    @property
+    def top_directory(self) -> str:
+        """For a directory: the name that the pages inside it are under."""
+        return self.directory or paths.lawful_directory(self.title)
+
+
+@dataclass
+class Tree:
+    root_id: str
+    on_root: list[Page]
+    directories: list[Page] = field(default_factory=list)
+    files: list[Page] = field(default_factory=list)
+    # Every page found, files or not.
+    page_ids: set[str] = field(default_factory=set)
+    # Pages that a stopped `forget` has retitled but not yet moved.
+    half_archived: list[Page] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.directories = [page for page in self.on_root if page.is_directory]
+        self.page_ids = {page.id for page in self.on_root}
+        self.directory_names = {*DIRECTORIES, *(page.top_directory for page in self.directories)}
+        self.files = [
+            replace(page, path=page.title)
+            for page in self.on_root
+            if not page.is_directory and paths.names_directory(page.title, self.directory_names)
+        ]
+
+    def add(self, page: Page) -> None:
+        """Take in a page found in a directory, or just made."""
+        self.page_ids.add(page.id)
+        if not page.directory:
+            self.on_root.append(page)
+        if page.is_directory:
+            self.directories.append(page)
+            self.directory_names.add(page.top_directory)
+        elif page.title.startswith(f"{paths.ARCHIVE}/"):
+            self.half_archived.append(page)
+        elif page.title not in paths.SYSTEM_PAGES:
+            path = paths.path_for(page.title, page.directory, self.directory_names)
+            self.files.append(replace(page, path=path))
+
+    def put(self, old: Page, new: Page | None) -> None:
+        """Note that a file was changed, or is gone."""
+        self.files = [page for page in self.files if page.id != old.id] + ([new] if new else [])
+
+    def system_pages(self, title: str) -> list[Page]:
+        return [page for page in self.on_root if page.title.replace("\\", "").lower() == title]
+
+    def system_page(self, title: str) -> Page | None:
+        return next(iter(self.system_pages(title)), None)
+
+    def directory(self, name: str) -> Page | None:
+        """The first of that name, so that writers who each made one settle on the same."""
+        named = [page for page in self.directories if paths.respell(page.title) + "/" == name]
+        return min(named, key=lambda page: (bool(page.directory), page.title != name), default=None)
+
+    @property
+    def is_memory(self) -> bool:
+        has_system_page = any(map(self.system_page, (paths.INDEX, paths.CONVENTIONS)))
+        return has_system_page or any(page.title in DIRECTORIES for page in self.directories)
+
+    def matches(self, path: str) -> list[Page]:
+        """Files with that exact title, or else with the same lawful spelling; latest first."""
+        lawful = paths.respell(path)
+        found = (
+            [page for page in self.files if page.title == path]
+            or [page for page in self.files if page.path == path]
+            or [page for page in self.files if page.path == lawful]
+            or [page for page in self.files if paths.respell(page.path) == lawful and "/" in lawful]
+        )
+        return sorted(found, key=lambda page: page.edited)[::-1]
+
+    def for_reading(self, path: str) -> list[Page]:
+        """As `matches`, but a bare name will do when only one file has it."""
+        found = self.matches(path)
+        if "/" not in path:
+            name = paths.slug(path)
+            named = [p for p in self.files if paths.name_of(paths.respell(p.path)) == name]
+            choices = sorted({page.path for page in found or named})
+            if len(choices) > 1:
+                raise NotFound(f"{path} could be {' or '.join(choices[:20])}. Give the full path.")
+            found = self.matches(choices[0]) if choices else []
+        if not found:
+            raise self.missing(path)
+        return found
+
+    def for_writing(self, path: str) -> Page | None:
+        found = self.matches(path)
+        if len(found) > 1:
+            links = " and ".join(page.url for page in found)
+            raise Conflict(
+                f"{len(found)} pages are titled {path}: {links}. "
+                "Merge or rename them in Notion, then try again."
+            )
+        return found[0] if found else None
+
+    def existing(self, path: str) -> Page:
+        page = self.for_writing(path)
+        if page is None:
+            raise self.missing(path)
+        return page
+
+    def missing(self, path: str) -> NotFound:
+        known = sorted({page.path for page in self.files})
+        name = paths.name_of(paths.respell(path))
+        nearest = [other for other in known if paths.name_of(other) == name]
+        nearest = nearest or difflib.get_close_matches(paths.lawful_spelling(path), known, 1, 0.5)
+        hint = f"Did you mean {nearest[0]}?" if nearest else "`napsac list` shows the files."
+        return NotFound(f"There is no file {one_line(path)[:200]}. {hint}")
+
+    def distinct_files(self) -> list[Page]:
+        """By path; of two with one path, the one edited last."""
+        latest = {page.path: page for page in sorted(self.files, key=lambda page: page.edited)}
+        return [latest[path] for path in sorted(latest)]
+
+
+def twin_warning(pages: list[Page]) -> str | None:
+    if len(pages) < 2:
+        return None
+    others = ", ".join(page.url for page in pages[1:])
+    return (
+        f"{len(pages)} pages are titled {pages[0].path}. This is the one edited last "
+        f"({pages[0].url}); merge {others} into it."
+    )

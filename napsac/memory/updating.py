@@ -1,0 +1,126 @@
+"""`memory_update`."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from napsac.errors import Conflict, InvalidInput, NotionError
+from napsac.format import paths
+from napsac.format.text import check_size, clean
+from napsac.markdown.document import Document, join
+from napsac.memory import composing
+from napsac.memory.index import Survey
+from napsac.memory.reading import LEFT_OUT, heading_for, joined_sha
+from napsac.memory.results import UpdateResult, joined_warnings
+from napsac.memory.saving import Change, reporting_failure
+from napsac.memory.workspace import Workspace
+
+_NO_PATH = f"No path was given, so only what no file holds yet was added to {paths.GENERAL}."
+_ALREADY_THERE = "The file already ends with this text, so it was not added again."
+
+
+@dataclass(frozen=True)
+class Request:
+    path: str | None
+    content: str
+    sha: str | None = None
+    append: bool = False
+    replace: str | None = None
+
+    def checked(self) -> "Request":
+        """Refuse what can be refused without asking Notion."""
+        content = clean(self.content)
+        check_size(content)
+        if self.replace is not None and self.append:
+            raise InvalidInput("Choose either append or replace, not both.")
+        if self.replace == "":
+            raise InvalidInput("The passage to replace is empty. Copy it from the file.")
+        if self.replace is None:
+            _refuse_empty(Document.from_text(content))
+        path = None if self.path is None else paths.as_given(self.path)
+        return Request(path, content, self.sha, self.append, self.replace and clean(self.replace))
+
+
+def _refuse_empty(document: Document) -> None:
+    if not document.body.strip() and not document.header.lines:
+        raise InvalidInput("The content is empty. To remove a file, use `napsac forget`.")
+
+
+def update(workspace: Workspace, request: Request, *, dry_run: bool) -> UpdateResult:
+    request = request.checked()
+    whole = None if request.append or request.replace or not request.path else request.content
+    with workspace.writing:
+        with reporting_failure(workspace, request.path or paths.GENERAL, whole):
+            survey = Survey.take(workspace)
+            change = _plan(survey, request)
+        page = change.page if dry_run else change.save(survey)
+        behind = None if dry_run else survey.try_to_mend_index(page if change.writes else None)
+    repeated = request.append and request.path is not None and not change.writes
+    return UpdateResult(
+        path=change.path,
+        page_id=page.id if page else None,
+        sha=_sha_after(workspace, change, dry_run or bool(behind)),
+        index_updated=not dry_run and behind is None,
+        warning=joined_warnings(
+            None if request.path else _NO_PATH,
+            _ALREADY_THERE if repeated else None,
+            change.warning,
+            behind,
+        ),
+        diff=change.diff if dry_run else None,
+        changed=change.writes,
+    )
+
+
+def _plan(survey: Survey, request: Request) -> Change:
+    path = request.path or paths.GENERAL
+    page = survey.tree.existing(path) if request.replace else survey.tree.for_writing(path)
+    if page is None:
+        paths.require_lawful(path)
+    if request.path is None and not request.replace:
+        old, content, shas = _general_with_new_facts(survey, request.content)
+    else:
+        old, content = survey.workspace.read(page) if page else None, request.content
+        shas = {old.sha} if old else set()
+    stale = bool(request.sha) and request.sha not in shas
+    if page is None or old is None:
+        if stale:
+            raise Conflict(f"{path} no longer exists. Write it without a sha to create it.")
+        return Change.creating(path, content)
+    if request.replace and not stale:
+        content = composing.replaced(path, old.text, request.replace, content)
+    elif request.append or request.path is None:
+        content = composing.appended(old, content)
+    change = Change.rewriting(page, old, content)
+    # A stale sha is harmless when the page already says what the caller wants.
+    if stale and (request.replace or change.writes):
+        raise Conflict(f"{path} has changed since that sha was read. Read it again, then write.")
+    if request.replace:
+        _refuse_empty(change.new)
+    return change
+
+
+def _general_with_new_facts(survey: Survey, content: str) -> tuple[Document | None, str, set[str]]:
+    """Old prompts read everything and write it all back."""
+    pages = survey.tree.distinct_files()
+    documents = survey.workspace.read_each(survey.workspace.read, pages)
+    for page, document in zip(pages, documents, strict=True):
+        survey.saw(page, document)
+    general = survey.tree.for_writing(paths.GENERAL)
+    old = documents[pages.index(general)] if general else None
+    headings = Document.from_text("\n\n".join(heading_for(page.path) for page in pages))
+    sent = Document.from_text(
+        "\n".join(line for line in content.split("\n") if not line.startswith(LEFT_OUT))
+    )
+    facts = composing.not_yet_held(sent, [*documents, headings])
+    shas = {joined_sha(documents), *([old.sha] if old else [])}
+    return old, join(sent.frontmatter, facts), shas
+
+
+def _sha_after(workspace: Workspace, change: Change, offline: bool) -> str:
+    if change.old and not change.writes:
+        return change.old.sha
+    if change.page and change.warning and not offline:
+        # Blocks stayed that the text left out, so only the page knows how it reads now.
+        with suppress(NotionError):
+            return workspace.read(change.page).sha
+    return change.new.sha

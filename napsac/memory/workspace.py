@@ -1,0 +1,156 @@
+"""One memory in Notion: walking its tree, and reading and creating its pages."""
+
+import threading
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import TypeVar
+
+from napsac.errors import NotionError, SetupError
+from napsac.format import paths
+from napsac.format.links import page_url
+from napsac.markdown.blocks import SUBPAGES, kind_of, walk
+from napsac.markdown.document import Document
+from napsac.markdown.runs import Block
+from napsac.memory.tree import Page, Tree
+from napsac.notion.pages import Notion, edited_at
+from napsac.notion.parallel import in_parallel
+
+Progress = Callable[[str, int, int], None]
+Result = TypeVar("Result")
+
+
+class Workspace:
+    def __init__(self, notion: Notion, root_id: str | None, progress: Progress | None) -> None:
+        self.notion = notion
+        self.root_id = root_id
+        self.progress: Progress = progress or (lambda label, done, total: None)
+        # Threads that share a memory write one after another; Notion has no locks to offer.
+        self.writing = threading.RLock()
+
+    def today(self) -> date:
+        return self.notion.connection.now().date()
+
+    def top(self, *, enough: str | None = None, initialised: bool = True) -> Tree:
+        """The root's own pages. Its toggles are left shut if the page `enough` is in sight."""
+        if self.root_id is None:
+            raise SetupError(
+                "No root page. Set NAPSAC_ROOT or pass --root; `napsac init PAGE` makes one."
+            )
+        blocks = self._root_blocks(self.root_id)
+        tree = Tree(self.root_id, _pages_among(blocks, self.root_id))
+        if not (enough and tree.system_page(enough)):
+            self.notion.read_below(_own_layout(blocks))
+            tree = Tree(self.root_id, _pages_among(blocks, self.root_id))
+        if initialised and not tree.is_memory:
+            raise SetupError(
+                f"The root page is not initialised. Run `napsac init {page_url(self.root_id)}`."
+            )
+        return tree
+
+    def _root_blocks(self, root_id: str) -> list[Block]:
+        try:
+            return self.notion.children(root_id)
+        except NotionError as error:
+            if error.status not in (400, 404):
+                raise
+        url = page_url(root_id)
+        try:
+            in_trash = self.notion.page(root_id).get("in_trash")
+        except NotionError as error:
+            if error.status == 400:
+                raise SetupError(f"{url} is not a page. Copy the root page's link again.") from None
+            if error.status != 404:
+                raise
+            in_trash = False
+        if in_trash:
+            raise SetupError(f"The root page {url} is in the trash. Restore it in Notion.")
+        raise SetupError(
+            f"The root page {url} does not exist or is not shared with your integration. "
+            "Open it in Notion and add the integration under ••• > Connections."
+        )
+
+    def open(self, tree: Tree, directories: Sequence[Page], *also: Page) -> list[list[Block]]:
+        """Add what these directories hold to the tree, and list the `also` pages meanwhile."""
+        extra: list[list[Block]] = []
+
+        def read(page: Page) -> list[Block]:
+            blocks = self.notion.children(page.id)
+            if page.is_directory:
+                self.notion.read_below(_own_layout(blocks))
+            return blocks
+
+        pending = [*also, *directories]
+        while pending:
+            listed = list(zip(pending, in_parallel(read, pending), strict=True))
+            pending = []
+            for parent, blocks in listed:
+                if not parent.is_directory:
+                    extra.append(blocks)
+                    continue
+                for page in _pages_among(blocks, parent.id, parent.top_directory):
+                    if page.id not in tree.page_ids:
+                        tree.add(page)
+                        pending += [page] if page.is_directory else []
+        return extra
+
+    def tree(self) -> Tree:
+        tree = self.top()
+        self.open(tree, list(tree.directories))
+        return tree
+
+    def find(self, path: str) -> list[Page]:
+        """The pages a path means, latest first. Other directories are opened only on a miss."""
+        tree = self.top()
+        home = paths.lawful_directory(path) if "/" in path else None
+        others = [page for page in tree.directories if page.top_directory != home]
+        self.open(tree, [page for page in tree.directories if page.top_directory == home])
+        if home is None or not tree.matches(path):
+            self.open(tree, others)
+        return tree.for_reading(path)
+
+    def subpages(self, page: Page) -> list[Page]:
+        return _pages_among(self.notion.tree(page.id), page.id, page.title)
+
+    def read(self, page: Page) -> Document:
+        return Document.from_blocks(self.notion.tree(page.id))
+
+    def read_opening(self, page: Page) -> Document:
+        """Enough for the page's row, in one request."""
+        return Document.from_blocks(self.notion.children(page.id, first_hundred=True))
+
+    def read_each(self, read: Callable[[Page], Result], pages: Sequence[Page]) -> list[Result]:
+        done = iter(range(1, len(pages) + 1))
+
+        def counted(page: Page) -> Result:
+            result = read(page)
+            self.progress("Reading pages", next(done), len(pages))
+            return result
+
+        return in_parallel(counted, pages)
+
+    def create(self, tree: Tree, title: str, blocks: list[Block]) -> Page:
+        """Make a file, a directory or a system page in its place, and add it to the tree."""
+        is_file = "/" in title.rstrip("/")
+        parent = self.directory(tree, paths.directory_of(title)) if is_file else None
+        parent_id = parent.id if parent else tree.root_id
+        reply = self.notion.create_page(
+            parent_id, title, blocks, siblings=tree.page_ids, first=title == paths.INDEX
+        )
+        directory = parent.top_directory if parent else ""
+        path = title if is_file else ""
+        page = Page(reply["id"], title, edited_at(reply), parent_id, directory, path)
+        tree.add(page)
+        return page
+
+    def directory(self, tree: Tree, name: str) -> Page:
+        return tree.directory(name) or self.create(tree, name, [])
+
+
+def _own_layout(blocks: list[Block]) -> list[Block]:
+    """Blocks that could have a page inside. A table cannot."""
+    return [block for block in blocks if kind_of(block) not in ("table", *SUBPAGES)]
+
+
+def _pages_among(blocks: list[Block], parent_id: str, directory: str = "") -> list[Page]:
+    found = {block["id"]: block for block in walk(blocks) if kind_of(block) == "child_page"}
+    return [Page.from_block(block, parent_id, directory) for block in found.values()]

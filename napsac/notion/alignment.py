@@ -1,0 +1,117 @@
+"""Which old node each new one continues."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from difflib import SequenceMatcher
+
+from napsac.format.similarity import overlap, words
+from napsac.markdown.nodes import Node
+
+Pair = tuple[int, int]
+CanEdit = Callable[[Node, Node], bool]
+_MAX_COMPARISONS = 40_000
+
+
+def align(old: list[Node], new: list[Node], can_edit: CanEdit) -> list[Pair]:
+    """Positions that pair up, in order. Surer evidence goes first and the rest fills its gaps."""
+    passes: list[Callable[[list[Node], list[Node]], list[Pair]]] = [
+        _immovable,
+        lambda a, b: common(*([node.deep_key for node in side] for side in (a, b))),
+        lambda a, b: common(*([node.key for node in side] for side in (a, b))),
+        lambda a, b: _similar(a, b, can_edit),
+    ]
+    pairs: list[Pair] = []
+    for find in passes:
+        filled: list[Pair] = []
+        i = j = 0
+        for end in [*pairs, (len(old), len(new))]:
+            if i < end[0] and j < end[1]:
+                filled += [(i + a, j + b) for a, b in find(old[i : end[0]], new[j : end[1]])]
+            filled.append(end)
+            i, j = end[0] + 1, end[1] + 1
+        pairs = filled[:-1]
+    return pairs
+
+
+def common(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
+    """A long common subsequence."""
+    shortest = min(len(old), len(new))
+    head = next((at for at in range(shortest) if old[at] != new[at]), shortest)
+    tail = next((at for at in range(shortest - head) if old[~at] != new[~at]), shortest - head)
+    old_middle, new_middle = old[head : len(old) - tail], new[head : len(new) - tail]
+    places = defaultdict(list)
+    for at, key in enumerate(new_middle):
+        places[key].append(at)
+    if sum(len(places[key]) for key in old_middle) <= 25 * _MAX_COMPARISONS:
+        # Falling order lets each old key pair with only one of its places.
+        middle = _rising([(i, j) for i, key in enumerate(old_middle) for j in places[key][::-1]])
+    else:
+        found = SequenceMatcher(None, old_middle, new_middle).get_matching_blocks()
+        middle = [(i + at, j + at) for i, j, size in found for at in range(size)]
+    return [
+        *((at, at) for at in range(head)),
+        *((head + i, head + j) for i, j in middle),
+        *((len(old) - back, len(new) - back) for back in range(tail, 0, -1)),
+    ]
+
+
+def _rising(pairs: list[Pair]) -> list[Pair]:
+    """The longest subsequence whose second positions rise."""
+    ends: list[int] = []
+    last_of_length: list[int] = []
+    before: list[int] = []
+    for at, (_, position) in enumerate(pairs):
+        length = bisect_left(ends, position)
+        before.append(last_of_length[length - 1] if length else -1)
+        ends[length : length + 1], last_of_length[length : length + 1] = [position], [at]
+    chain = []
+    at = last_of_length[-1] if pairs else -1
+    while at >= 0:
+        chain.append(pairs[at])
+        at = before[at]
+    return chain[::-1]
+
+
+def _immovable(old: list[Node], new: list[Node]) -> list[Pair]:
+    """Subpages and files cannot be made again elsewhere, so the rest moves around them."""
+    counts = Counter(node.key for node in old), Counter(node.key for node in new)
+    places = {node.key: at for at, node in enumerate(new)}
+    return _rising(
+        [
+            (at, places[node.key])
+            for at, node in enumerate(old)
+            if any(below.is_fixed for below in node.descendants())
+            and counts[0][node.key] == counts[1][node.key] == 1
+        ]
+    )
+
+
+def _similar(old: list[Node], new: list[Node], can_edit: CanEdit) -> list[Pair]:
+    """Pair changed nodes so that the most words carry over. An edit in place spends no block."""
+    if len(old) * len(new) > _MAX_COMPARISONS:
+        same_kind = common([node.kind for node in old], [node.kind for node in new])
+        return [(i, j) for i, j in same_kind if can_edit(old[i], new[j])]
+    old_words, new_words = ([_words_in(node) for node in side] for side in (old, new))
+    best = [[0.0] * (len(new) + 1) for _ in range(len(old) + 1)]
+    for i in reversed(range(len(old))):
+        for j in reversed(range(len(new))):
+            best[i][j] = max(best[i + 1][j], best[i][j + 1])
+            if can_edit(old[i], new[j]):
+                gain = 0.05 + overlap(old_words[i], new_words[j])
+                best[i][j] = max(best[i][j], best[i + 1][j + 1] + gain)
+    pairs = []
+    i = j = 0
+    while best[i][j]:
+        if best[i][j] == best[i + 1][j]:
+            i += 1
+        elif best[i][j] == best[i][j + 1]:
+            j += 1
+        else:
+            pairs.append((i, j))
+            i, j = i + 1, j + 1
+    return pairs
+
+
+def _words_in(node: Node) -> frozenset[str]:
+    return frozenset(word for below in node.descendants() for word in words(below.text))

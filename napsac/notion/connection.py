@@ -1,0 +1,181 @@
+"""Sending one request. Every retry in NAPSAC happens here."""
+
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+
+import httpx
+import tenacity
+from notion_client import Client
+from notion_client.errors import HTTPResponseError, RequestTimeoutError
+
+from napsac.errors import NapsacError, NotionError, SetupError
+from napsac.notion.failures import RateLimited, Transient, explain, http_date
+
+API_VERSION = "2026-03-11"
+DEFAULT_BASE_URL = "https://api.notion.com"
+RETRIES = 3
+MAX_RATE_LIMIT_WAIT_SECONDS = 300
+
+Json = dict[str, Any]
+log = logging.getLogger("napsac")
+log.addHandler(logging.NullHandler())
+
+
+class Connection:
+    def __init__(
+        self,
+        token: str,
+        base_url: str | None,
+        transport: httpx.BaseTransport | None,
+        sleep: Callable[[float], None] | None,
+    ) -> None:
+        self._token = _usable_token(token)
+        self._sleep = sleep or time.sleep
+        self._server_time: datetime | None = None
+        # Held by whichever thread is waiting out a rate limit, so that all of them wait.
+        self._gate = threading.Lock()
+        self._waited_seconds = 0.0
+        # Writes that were saved or may have been. Callers compare it before and after a failure.
+        self.possible_writes = 0
+        self._client = Client(
+            auth=self._token,
+            base_url=_usable_base_url(base_url or DEFAULT_BASE_URL),
+            notion_version=API_VERSION,
+            client=httpx.Client(transport=transport, event_hooks={"response": [self._note_time]}),
+            retry=False,
+            # An unregistered logger: the client would print every failure that we go on to retry.
+            logger=logging.Logger("notion_client"),
+            log_level=logging.CRITICAL,
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def now(self) -> datetime:
+        """Notion's time at its last reply, since edit times are on its clock and not on ours."""
+        return self._server_time or datetime.now(UTC)
+
+    def read(self, path: str, query: Json | None = None) -> Json:
+        return self._retrying()(self._send, "GET", path, query, None)
+
+    def write(
+        self, method: str, path: str, body: Json | None, read_back: Callable[[], Json | None]
+    ) -> Json:
+        """`read_back` gives the reply of a write that turns out to be saved, and else None."""
+        in_doubt = False
+
+        def settle() -> Json | None:
+            nonlocal in_doubt
+            try:
+                saved = read_back() if in_doubt else None
+            except NotionError as error:
+                # It had tries of its own. Without an answer the write must not be sent again.
+                raise NotionError(str(error), error.status) from None
+            if in_doubt and saved is None:
+                self.possible_writes -= 1
+            in_doubt = False
+            return saved
+
+        def attempt() -> Json:
+            nonlocal in_doubt
+            if (saved := settle()) is not None:
+                return saved
+            self.possible_writes += 1
+            try:
+                return self._send(method, path, None, body)
+            except NapsacError as error:
+                in_doubt = isinstance(error, Transient) and error.was_sent
+                self.possible_writes -= not in_doubt
+                raise
+
+        try:
+            return self._retrying()(attempt)
+        except Transient:
+            if (saved := settle()) is None:
+                raise
+            return saved
+
+    def _retrying(self) -> tenacity.Retrying:
+        return tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(Transient),
+            stop=tenacity.stop_after_attempt(1 + RETRIES),
+            wait=tenacity.wait_exponential(),
+            sleep=self._sleep,
+            reraise=True,
+        )
+
+    def _send(self, method: str, path: str, query: Json | None, body: Json | None) -> Json:
+        """One try. Rate limits are waited out inside it, so they use none up."""
+        waited_at_start = self._waited_seconds
+        while True:
+            with self._gate:
+                waited_before = self._waited_seconds
+            try:
+                return self._request(method, path, query, body)
+            except RateLimited as limit:
+                total = waited_before - waited_at_start + limit.wait_seconds
+                if total > MAX_RATE_LIMIT_WAIT_SECONDS:
+                    raise NotionError(
+                        f"Notion's rate limit ({limit.status}) asks for more than the "
+                        f"{MAX_RATE_LIMIT_WAIT_SECONDS} seconds that NAPSAC waits. Try later.",
+                        limit.status,
+                    ) from None
+                self._wait_until(waited_before + limit.wait_seconds)
+
+    def _wait_until(self, waited_seconds: float) -> None:
+        with self._gate:
+            remaining = waited_seconds - self._waited_seconds
+            if remaining > 0:
+                log.warning("Notion's rate limit is reached. Waiting %.0f s.", remaining)
+                self._sleep(remaining)
+                self._waited_seconds = waited_seconds
+
+    def _request(self, method: str, path: str, query: Json | None, body: Json | None) -> Json:
+        try:
+            reply = self._client.request(path, method, query=query, body=body)
+        except (
+            HTTPResponseError,
+            RequestTimeoutError,
+            httpx.HTTPError,
+            json.JSONDecodeError,
+            UnicodeDecodeError,
+        ) as error:
+            raise explain(error, self._token) from None
+        if not isinstance(reply, dict) or "object" not in reply:
+            raise NotionError("The reply was not Notion's. Check NOTION_BASE_URL and any proxy.")
+        return reply
+
+    def _note_time(self, response: httpx.Response) -> None:
+        self._server_time = http_date(response.headers.get("date", ""))
+
+
+def _usable_token(token: str) -> str:
+    token = token.strip().strip("\"'").removeprefix("Bearer ")
+    if not token:
+        raise SetupError(
+            "No Notion token. Set NOTION_TOKEN to your integration's secret, "
+            "or run `napsac demo`, which needs none."
+        )
+    if not (token.isascii() and token.isprintable()) or " " in token:
+        raise SetupError(
+            "NOTION_TOKEN holds spaces or characters that no token has. Copy it again."
+        )
+    return token
+
+
+def _usable_base_url(address: str) -> str:
+    address = address.strip().rstrip("/").removesuffix("/v1")
+    try:
+        url = httpx.URL(address)
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise SetupError(
+            "NOTION_BASE_URL must be an http or https address. Unset it to use Notion."
+        )
+    return address

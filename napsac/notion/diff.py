@@ -1,0 +1,223 @@
+"""Planning the fewest writes that make a page read as a new text. Pure."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import NamedTuple
+
+from napsac.markdown.blocks import (
+    SUBPAGES,
+    body_of,
+    children_of,
+    is_blank,
+    kind_of,
+    own_text,
+    walk,
+    with_children,
+)
+from napsac.markdown.document import Document
+from napsac.markdown.limits import fit
+from napsac.markdown.nodes import Node
+from napsac.markdown.runs import Block
+from napsac.markdown.writer import same_list
+from napsac.notion import edits
+from napsac.notion.alignment import align
+from napsac.notion.restyle import restyle
+from napsac.notion.steps import Steps
+
+# These hold only columns or tabs, so nothing can be added directly inside them.
+_RIGID = ("column_list", "tab")
+
+
+class Plan(NamedTuple):
+    steps: Steps
+    # Placeholders whose blocks stay where they are, though the new text says otherwise.
+    left_in_place: list[str]
+
+
+class _Addition(NamedTuple):
+    parent_id: str
+    after: str | None
+    node: Node
+
+
+def plan_rewrite(page_id: str, old: Document, new: Document) -> Plan:
+    steps = Steps({block["id"] for block in walk(old.blocks)})
+    if old.sha == new.sha:
+        return Plan(steps, [])
+    _plan_header(steps, page_id, old, new)
+    start = old.header_blocks[-1]["id"] if old.header_blocks else None
+    matching = _Matching()
+    matching.match(page_id, start, old.nodes, new.nodes)
+    while unsafe := matching.unsafe_edits():
+        matching = _Matching(unedited=matching.unedited | unsafe)
+        matching.match(page_id, start, old.nodes, new.nodes)
+    return Plan(steps, _Planner(steps, matching).plan())
+
+
+def _plan_header(steps: Steps, page_id: str, old: Document, new: Document) -> None:
+    kept = Document.from_blocks(old.header_blocks + new.body_blocks)
+    if kept.frontmatter == new.frontmatter and len(kept.header_blocks) == len(old.header_blocks):
+        return
+    stale = [block for block in old.header_blocks if not is_blank(block)]
+    if [*map(kind_of, stale)] == [*map(kind_of, new.header_blocks)] and len(stale) == 1:
+        text = restyle(body_of(stale[0])["rich_text"], body_of(new.header_blocks[0])["rich_text"])
+        steps.update(stale[0]["id"], kind_of(stale[0]), rich_text=text)
+    else:
+        steps.insert(page_id, None, new.header_blocks)
+        steps.deletes += [block["id"] for block in stale]
+
+
+@dataclass
+class _Matching:
+    unedited: frozenset[Node] = frozenset()
+    pairs: list[tuple[Node, Node]] = field(default_factory=list)
+    added: list[_Addition] = field(default_factory=list)
+    removed: list[Node] = field(default_factory=list)
+
+    def can_edit(self, old: Node, new: Node) -> bool:
+        return old not in self.unedited and edits.can_edit(old, new)
+
+    def match(self, parent_id: str, start: str | None, old: list[Node], new: list[Node]) -> None:
+        aligned = align(old, new, self.can_edit)
+        # Nothing can come between a block and its caption.
+        found = set(aligned)
+        aligned = [(i, j) for i, j in aligned if not old[i].is_caption or (i - 1, j - 1) in found]
+        i = j = 0
+        for old_at, new_at in [*aligned, (len(old), len(new))]:
+            self.removed += old[i:old_at]
+            if j < new_at:
+                following = old[old_at] if old_at < len(old) else None
+                place = (
+                    _place(parent_id, old[i - 1], following, new[j]) if i else (parent_id, start)
+                )
+                self.added += [_Addition(*place, node) for node in new[j:new_at]]
+            if old_at < len(old):
+                node = old[old_at]
+                self.pairs.append((node, new[new_at]))
+                if node.children or new[new_at].children:
+                    first = _outermost(node, node.holder) if node.holder else None
+                    self.match(node.block["id"], first, node.children, new[new_at].children)
+            i, j = old_at + 1, new_at + 1
+
+    def unsafe_edits(self) -> frozenset[Node]:
+        """Edits that take away a line that another edit brings back: it would be gone a while."""
+        changes = [(old, _lines(old), _lines(new)) for old, new in self.pairs if old.key != new.key]
+        brought = {line for _, before, after in changes for line in after - before}
+        return frozenset(old for old, before, after in changes if (before - after) & brought)
+
+
+def _lines(node: Node) -> set[str]:
+    return {line.strip() for line in node.text.split("\n")} - {""}
+
+
+def _outermost(node: Node, holder: Block) -> str:
+    """The child of the node's block that is, or contains, the block holding its text."""
+    holds = (child for child in children_of(node.block) if any(b is holder for b in walk([child])))
+    return str(next(holds)["id"])
+
+
+def _place(
+    parent_id: str, previous: Node, following: Node | None, new: Node
+) -> tuple[str, str | None]:
+    """Where to add after a node, which may sit in a column or under a toggle heading."""
+    ahead = following.within if following else ()
+    if any(block is previous.block for block in ahead):
+        return previous.block["id"], None
+    path = (*previous.within, previous.block)
+    shared = sum(
+        1 for _ in takewhile(lambda both: both[0] is both[1], zip(path, ahead, strict=False))
+    )
+    # Leave containers that end here, except to continue their list. A synced block is always
+    # left, since what is added there also shows on other pages.
+    synced = (at for at in range(shared, len(path)) if kind_of(path[at]) == "synced_block")
+    depth = next(synced, len(path) - 1) if same_list(previous, new) else shared
+    if depth and kind_of(path[depth - 1]) in _RIGID:
+        if depth == len(path) - 1:
+            return previous.block["id"], None
+        depth = len(path) - 1
+    return _home(path[depth - 1]) if depth else parent_id, path[depth]["id"]
+
+
+def _home(container: Block) -> str:
+    """A synced copy's children belong to its original."""
+    return str((body_of(container).get("synced_from") or {}).get("block_id") or container["id"])
+
+
+class _Planner:
+    def __init__(self, steps: Steps, matching: _Matching) -> None:
+        self.steps = steps
+        self.matching = matching
+        self.leaving = [below for node in matching.removed for below in node.descendants()]
+        self.staying = {
+            block["id"] for old, _ in matching.pairs for block in (old.block, old.holder) if block
+        }
+        self.deleted: set[str] = set()
+
+    def plan(self) -> list[str]:
+        left_in_place = self.add()
+        for old, new in self.matching.pairs:
+            if old.key != new.key:
+                edits.edit(self.steps, old, new)
+        for node in self.matching.removed:
+            self.remove(node)
+        return left_in_place
+
+    def add(self) -> list[str]:
+        arriving = [below for added in self.matching.added for below in added.node.descendants()]
+        moved = Counter(node.key for node in arriving if not node.children)
+        unmoved: Counter[object] = Counter()
+        left_in_place = []
+        for node in self.leaving:
+            block = node.holder or node.block
+            if node.is_fixed and (
+                moved[node.key] > unmoved[node.key] or kind_of(block) in SUBPAGES
+            ):
+                unmoved[node.key] += 1
+                self.staying.add(block["id"])
+                left_in_place.append(node.text)
+        origins = {node.key: node for node in self.leaving}
+        replacements: dict[int, Block | None] = {}
+        for node in arriving:
+            if unmoved[node.key] and not node.children:
+                unmoved[node.key] -= 1
+                replacements[id(node.block)] = None
+            elif node.key in origins and (revived := edits.revive(origins[node.key], node)):
+                replacements[id(node.block)] = revived
+
+        def rebuilt(blocks: list[Block]) -> list[Block]:
+            chosen = (replacements.get(id(block), block) for block in blocks)
+            copies = [with_children(one, rebuilt(children_of(one))) for one in chosen if one]
+            for copy in copies:
+                # It tells how the list reads, but Notion refuses it in a request.
+                body_of(copy).pop("list_start_index", None)
+            return copies
+
+        for parent_id, after, node in self.matching.added:
+            self.steps.insert(parent_id, after, fit(rebuilt([node.block])))
+        return left_in_place
+
+    def remove(self, node: Node) -> None:
+        """Delete the outermost block that holds nothing that stays, or else empty this one."""
+        if self.delete_any((*node.within, node.block)):
+            return
+        block = node.block
+        if node.is_caption:
+            self.steps.update(block["id"], kind_of(block), caption=[])
+        elif not node.is_fixed and own_text(block):
+            self.steps.update(block["id"], kind_of(block), rich_text=[])
+        if node.holder:
+            self.delete_any((node.holder,))
+        for child in node.children:
+            self.remove(child)
+
+    def delete_any(self, nested: tuple[Block, ...]) -> bool:
+        for block in nested:
+            if block["id"] in self.deleted:
+                return True
+            holds_more = any(below["id"] in self.staying for below in walk([block]))
+            if not holds_more and kind_of(block) != "column":
+                self.deleted.add(block["id"])
+                self.steps.deletes.append(block["id"])
+                return True
+        return False

@@ -1,0 +1,76 @@
+"""Turning one block into another in place, and making a moved block again as it was."""
+
+from typing import Any
+
+from napsac.markdown.blocks import body_of, children_of, kind_of, make_block, own_text
+from napsac.markdown.limits import fits
+from napsac.markdown.nodes import Node, fence_label, icon_prefix
+from napsac.markdown.runs import Block, RichText, Run, from_rich_text, to_rich_text, utf16_length
+from napsac.notion.restyle import restyle
+from napsac.notion.steps import Steps
+
+_MAX_EQUATION_UNITS = 1000
+_TEXT_KINDS = ("paragraph", "heading", "bullet", "number", "to_do", "quote")
+
+
+def can_edit(old: Node, new: Node) -> bool:
+    """Whether an update can make the old block read as the new node. Types cannot change."""
+    if old.kind != new.kind or old.is_fixed or not fits(new.block):
+        return False
+    if old.kind == "heading":
+        return kind_of(old.block) == kind_of(new.block)
+    if old.kind == "table":
+        return old.mark == new.mark
+    if old.kind == "typed_number":
+        return old.holder is None
+    if old.kind == "code" and kind_of(old.block) == "equation":
+        return new.mark == old.mark and 0 < utf16_length(new.text) <= _MAX_EQUATION_UNITS
+    if old.kind == "code":
+        return not (_has_own_caption(old.block) and body_of(new.block).get("caption"))
+    return own_text(new.block).startswith(icon_prefix(old.block))
+
+
+def _has_own_caption(code: Block) -> bool:
+    return bool(body_of(code).get("caption")) and fence_label(code) is None
+
+
+def edit(steps: Steps, old: Node, new: Node) -> None:
+    block = old.holder or old.block
+    kind, before, after = kind_of(block), body_of(block), body_of(new.block)
+    change: dict[str, Any]
+    if old.is_caption:
+        change = {"caption": restyle(before["caption"], after["rich_text"])}
+    elif kind == "table_row":
+        change = {"cells": list(map(restyle, before["cells"], after["cells"]))}
+    elif kind == "equation":
+        change = {"expression": after.get("expression", new.text)}
+    elif kind == "image":
+        caption = restyle(before.get("caption", []), after.get("caption", []))
+        change = {"external": after["external"], "caption": caption}
+    else:
+        change = {"rich_text": _text_for(block, new)}
+        change |= {key: after[key] for key in ("checked", "language") if key in after}
+        if kind == "code" and old.mark != new.mark and not _has_own_caption(block):
+            change["caption"] = after.get("caption", [])
+    steps.update(block["id"], kind, **change)
+
+
+def _text_for(block: Block, new: Node) -> RichText:
+    items = body_of(new.block)["rich_text"]
+    if icon := icon_prefix(block):
+        first, *rest = from_rich_text(items)
+        items = to_rich_text([Run(first.text.removeprefix(icon), *first[1:]), *rest])
+    return restyle(body_of(block).get("rich_text", []), items)
+
+
+def revive(old: Node, new: Node) -> Block | None:
+    """A moved block with its old kind, colour and mentions. Notion cannot move the block."""
+    plain_text_block = old.kind in _TEXT_KINDS and not (old.holder or old.is_caption)
+    if not plain_text_block or not can_edit(old, new) or kind_of(old.block) == "template":
+        return None
+    before = body_of(old.block)
+    body: dict[str, Any] = {key: before[key] for key in ("color", "checked") if key in before}
+    if icon := icon_prefix(old.block):
+        body["icon"] = {"type": "emoji", "emoji": icon.strip()}
+    text = _text_for(old.block, new)
+    return make_block(kind_of(old.block), children_of(new.block), rich_text=text, **body)

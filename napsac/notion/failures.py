@@ -1,0 +1,109 @@
+"""What a failed request means: wait, try again, or stop and explain."""
+
+import json
+import math
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import httpx
+from notion_client.errors import HTTPResponseError, RequestTimeoutError
+
+from napsac.errors import NapsacError, NotionError, SetupError
+from napsac.format.text import one_line, shorten
+
+_UNSTATED_WAIT_SECONDS = 10.0
+
+
+class RateLimited(NotionError):
+    """Notion turned the request away, so nothing changed."""
+
+    def __init__(self, status: int, wait_seconds: float) -> None:
+        super().__init__(f"Notion is limiting requests ({status}).", status)
+        self.wait_seconds = wait_seconds
+
+
+class Transient(NotionError):
+    """Worth another try. A write that failed this way may have been saved all the same."""
+
+    def __init__(self, cause: str, status: int | None = None, *, was_sent: bool = True) -> None:
+        advice = "Try again shortly." if status else "Check your connection and try again."
+        super().__init__(f"{cause}. {advice}", status)
+        self.was_sent = was_sent
+
+
+def explain(error: Exception, token: str) -> NapsacError:
+    if isinstance(error, HTTPResponseError):
+        return _explain_reply(error, token)
+    if isinstance(error, RequestTimeoutError):
+        return Transient("Notion did not answer in time")
+    if isinstance(error, httpx.ConnectError | httpx.ProxyError):
+        return Transient("Could not reach Notion", was_sent=False)
+    if isinstance(error, httpx.HTTPError):
+        return Transient("The connection to Notion was dropped")
+    return Transient("Notion's reply was not JSON; a proxy or a sign-in page may be in the way")
+
+
+def _explain_reply(error: HTTPResponseError, token: str) -> NapsacError:
+    # By status: the client gives several of Notion's own codes no class of their own.
+    status, body = error.status, _json_object(error.body)
+    extra = body.get("additional_data") or {}
+    said = shorten(one_line(str(body.get("message", "")).replace(token, "[token]")), 400)
+    if extra.get("rate_limit_reason") == "public_api_request_blocked":
+        return NotionError("Notion has blocked this connection. Ask Notion's support why.", status)
+    if status in (429, 529):
+        stated = error.headers.get("retry-after") or extra.get("retry_after")
+        return RateLimited(status, _wait_seconds(str(stated), error.headers))
+    if status in (408, 409) or status >= 500:
+        return Transient(
+            f"Notion keeps failing ({status}{said and ': '}{said.rstrip('.')})", status
+        )
+    if status == 401:
+        return SetupError(
+            "Notion refused the token. Copy it again from your integration's settings "
+            "into NOTION_TOKEN."
+        )
+    if not body:
+        return NotionError(
+            f"An HTML reply ({status}) came from Notion's edge firewall, not from Notion. It can "
+            "block text that looks like shell commands, and some networks. Reword that text, "
+            "or try from another network.",
+            status,
+        )
+    if "block_limit" in extra or "free blocks" in said:
+        return NotionError(
+            "This Notion workspace has used up its allowance of free blocks, and deleting gives "
+            "none back. Edits to existing lines still work. To add more, upgrade the plan or "
+            "use a workspace with one member.",
+            status,
+        )
+    if status == 403:
+        said += " Let the integration read, insert and update content."
+    return NotionError(f"Notion refused the request ({status}): {said}", status)
+
+
+def _json_object(text: str) -> dict[str, Any]:
+    try:
+        body = json.loads(text)
+    except ValueError:
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+def http_date(text: str) -> datetime | None:
+    try:
+        return parsedate_to_datetime(text).astimezone(UTC)
+    except ValueError:
+        return None
+
+
+def _wait_seconds(stated: str, headers: httpx.Headers) -> float:
+    if until := http_date(stated):
+        now = http_date(headers.get("date", "")) or datetime.now(UTC)
+        return max(1.0, (until - now).total_seconds())
+    try:
+        seconds = float(stated)
+    except ValueError:
+        return _UNSTATED_WAIT_SECONDS
+    # At least a second, so that a reply of 0 cannot make the retries endless.
+    return max(1.0, seconds) if math.isfinite(seconds) else _UNSTATED_WAIT_SECONDS

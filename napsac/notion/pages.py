@@ -1,0 +1,219 @@
+"""Reading and writing pages and blocks. Each write knows how to find out if it was saved."""
+
+from collections.abc import Callable, Collection
+from datetime import datetime
+
+from napsac.errors import NotionError
+from napsac.markdown.blocks import SUBPAGES, body_of, kind_of, rich_texts
+from napsac.markdown.runs import Block, from_rich_text, plain, plain_text
+from napsac.notion.batches import batches, whole_prefix
+from napsac.notion.connection import Connection, Json
+from napsac.notion.parallel import in_parallel
+
+_MAX_READ_DEPTH = 120
+END = "end"
+
+
+def edited_at(block_or_page: Json) -> datetime:
+    return datetime.fromisoformat(block_or_page["last_edited_time"])
+
+
+def title_of(page: Json) -> str:
+    titles = (prop.get("title") for prop in page.get("properties", {}).values())
+    return plain_text(next(filter(None, titles), []))
+
+
+class Notion:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def page(self, page_id: str) -> Json:
+        return self.connection.read(f"pages/{page_id}")
+
+    def children(self, parent_id: str, *, first_hundred: bool = False) -> list[Block]:
+        blocks: list[Block] = []
+        query: Json = {"page_size": 100}
+        while True:
+            reply = self.connection.read(f"blocks/{parent_id}/children", query)
+            blocks += reply["results"]
+            if first_hundred or not reply["has_more"]:
+                return blocks
+            query = {**query, "start_cursor": reply["next_cursor"]}
+
+    def tree(self, page_id: str) -> list[Block]:
+        """A page's blocks with all their children, but not those of its subpages."""
+        blocks = self.children(page_id)
+        self.read_below(blocks)
+        return blocks
+
+    def read_below(self, blocks: list[Block]) -> None:
+        for _ in range(_MAX_READ_DEPTH):
+            parents = [b for b in blocks if b.get("has_children") and kind_of(b) not in SUBPAGES]
+            if not parents:
+                return
+            blocks = []
+            for parent, children in zip(parents, in_parallel(self._below, parents), strict=True):
+                parent[kind_of(parent)] = {**body_of(parent), "children": children}
+                blocks += children
+
+    def _below(self, block: Block) -> list[Block]:
+        try:
+            return self.children(block["id"])
+        except NotionError as error:
+            # A synced block's original may be unshared, and a newer type may not be listable.
+            has_own_text = "rich_text" in body_of(block) or kind_of(block) == "table"
+            if error.is_refusal and not has_own_text:
+                return []
+            raise
+
+    def markdown(self, page_id: str) -> str | None:
+        """The page in Notion's own Markdown, in one request. None if it came back cut short."""
+        reply = self.connection.read(f"pages/{page_id}/markdown", {"markdown_version": "v2"})
+        return None if reply.get("truncated") else str(reply["markdown"])
+
+    def create_page(
+        self,
+        parent_id: str,
+        title: str,
+        blocks: list[Block],
+        *,
+        siblings: Collection[str] = (),
+        first: bool = False,
+    ) -> Json:
+        """`siblings` are pages already there, which a read-back must not take for the new one."""
+
+        def read_back() -> Json | None:
+            for block in self.children(parent_id):
+                is_twin = kind_of(block) == "child_page" and body_of(block)["title"] == title
+                if is_twin and block["id"] not in siblings:
+                    return block
+            return None
+
+        opening = whole_prefix(blocks)
+        body: Json = {"parent": {"page_id": parent_id}, "properties": _title(title)}
+        body |= {"children": opening} if opening else {}
+        body |= {"position": {"type": "page_start"}} if first else {}
+        page = self.connection.write("POST", "pages", body, read_back)
+        rest = self.insert(page["id"], blocks[len(opening) :], END, _past(len(opening)))
+        return {**page, "last_edited_time": (rest[-1] if rest else page)["last_edited_time"]}
+
+    def insert(
+        self,
+        parent_id: str,
+        blocks: list[Block],
+        after: str | None,
+        unseen: Callable[[list[Block]], list[Block]],
+    ) -> list[Block]:
+        """Add blocks after a sibling, at the start (None) or at the `END`, and return them.
+
+        `unseen` picks, from the parent's children, those that were not there beforehand.
+        """
+        created: list[Block] = []
+
+        def still_unseen(children: list[Block]) -> list[Block]:
+            made = {block["id"] for block in created}
+            return [block for block in unseen(children) if block["id"] not in made]
+
+        for batch in batches(blocks):
+            made = self._append(parent_id, [part.block for part in batch], after, still_unseen)
+            created += made
+            after = END if after == END else made[-1]["id"]
+            for part, block in zip(batch, made, strict=True):
+                sent = len(body_of(part.block).get("children", ()))
+                self.insert(block["id"], part.later, END, _past(sent))
+        return created
+
+    def _append(
+        self,
+        parent_id: str,
+        blocks: list[Block],
+        after: str | None,
+        unseen: Callable[[list[Block]], list[Block]],
+    ) -> list[Block]:
+        def read_back() -> Json | None:
+            fresh = unseen(self.children(parent_id))
+            wanted, found = list(map(_gist, blocks)), list(map(_gist, fresh))
+            starts = (at for at in range(len(found)) if found[at : at + len(wanted)] == wanted)
+            at = next(starts, None)
+            return None if at is None else {"results": fresh[at:]}
+
+        body: Json = {"children": blocks}
+        if after is None:
+            body["position"] = {"type": "start"}
+        elif after != END:
+            body["position"] = {"type": "after_block", "after_block": {"id": after}}
+        reply = self.connection.write("PATCH", f"blocks/{parent_id}/children", body, read_back)
+        # A positioned append also returns every later sibling.
+        return list(reply["results"][: len(blocks)])
+
+    def update(self, block_id: str, change: Block) -> Block:
+        def read_back() -> Json | None:
+            block = self.connection.read(f"blocks/{block_id}")
+            return block if _holds(block, change) else None
+
+        return self.connection.write("PATCH", f"blocks/{block_id}", change, read_back)
+
+    def delete(self, block_id: str) -> Block:
+        def read_back() -> Json | None:
+            block = self.connection.read(f"blocks/{block_id}")
+            return block if block.get("in_trash") else None
+
+        try:
+            return self.connection.write("DELETE", f"blocks/{block_id}", None, read_back)
+        except NotionError as error:
+            # Another writer may have removed it first.
+            if error.status == 400 and (gone := read_back()):
+                return gone
+            raise
+
+    def retitle(self, page_id: str, title: str) -> Json:
+        body = {"properties": _title(title)}
+        return self._change_page("PATCH", page_id, "", body, lambda page: title_of(page) == title)
+
+    def trash(self, page_id: str) -> Json:
+        body = {"in_trash": True}
+        return self._change_page("PATCH", page_id, "", body, lambda page: page["in_trash"])
+
+    def move(self, page_id: str, parent_id: str) -> Json:
+        body = {"parent": {"page_id": parent_id}}
+        return self._change_page(
+            "POST", page_id, "/move", body, lambda page: page["parent"].get("page_id") == parent_id
+        )
+
+    def _change_page(
+        self, method: str, page_id: str, action: str, body: Json, is_done: Callable[[Json], bool]
+    ) -> Json:
+        def read_back() -> Json | None:
+            page = self.page(page_id)
+            return page if is_done(page) else None
+
+        return self.connection.write(method, f"pages/{page_id}{action}", body, read_back)
+
+
+def _title(title: str) -> Json:
+    return {"title": {"title": plain(title)}}
+
+
+def _past(count: int) -> Callable[[list[Block]], list[Block]]:
+    return lambda children: children[count:]
+
+
+def _gist(block: Block) -> tuple[str, str]:
+    """Enough to know a block again, whatever Notion did to its runs, links and mentions."""
+    items = (item for text in rich_texts(block) for item in text if "text" in item)
+    return kind_of(block), "".join("".join(item["text"]["content"] for item in items).split())
+
+
+def _holds(block: Block, change: Block) -> bool:
+    """Whether a change is in place. Doubt counts as no, since an update is safe to repeat."""
+    body = body_of(block)
+    for key, value in body_of(change).items():
+        if key in ("rich_text", "caption"):
+            same = from_rich_text(body.get(key)) == from_rich_text(value)
+        elif key == "cells":
+            same = list(map(from_rich_text, body[key])) == list(map(from_rich_text, value))
+        else:
+            same = body.get(key) == value
+        if not same:
+            return False
+    return True

@@ -1,0 +1,25 @@
+import pytest
+
+from tests.world import World
+
+
+@pytest.fixture(autouse=True)
+def no_real_notion(monkeypatch):
+    """A developer's own token and root must never reach a test."""
+    for name in ("NOTION_TOKEN", "NAPSAC_ROOT", "NAPSAC_SANDBOX"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("NOTION_BASE_URL", "http://127.0.0.1:9")
+
+
+@pytest.fixture
+def blank():
+    """A root page with nothing on it."""
+    return World()
+
+
+@pytest.fixture
+def world(blank):
+    """An initialised memory."""
+    blank.memory.init()
+    blank.wire.requests.clear()
+    return blank
