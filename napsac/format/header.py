@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 KNOWN_KEYS = (
     "description",
@@ -37,13 +38,16 @@ class Header:
     lines: tuple[str, ...] = ()
 
     @cached_property
+    def _margin(self) -> int:
+        return min((_indent(line) for line in self.lines if line.strip()), default=0)
+
+    @cached_property
     def _entries(self) -> list[tuple[str, range]]:
         """Each top-level key in lower case, with the lines that it and its value take."""
-        indent = min((_indent(line) for line in self.lines if line.strip()), default=0)
         starts = [
             (field[1].lower(), number)
             for number, line in enumerate(self.lines)
-            if (field := _FIELD.match(line[indent:]))
+            if (field := _FIELD.match(line[self._margin :]))
         ]
         ends = [number for _, number in starts[1:]] + [len(self.lines)]
         return [(key, range(at, end)) for (key, at), end in zip(starts, ends, strict=False)]
@@ -83,11 +87,14 @@ class Header:
     @property
     def private(self) -> bool:
         """Whether `sync` is false, in any spelling."""
-        return any(
-            Header((self.lines[span.start],)).word(key).lower().rstrip(".,;") in _FALSE
-            for key, span in self._entries
-            if key == "sync"
-        ) or self.word("sync").lower() in _FALSE
+        return (
+            any(
+                Header((self.lines[span.start],)).word(key).lower().rstrip(".,;") in _FALSE
+                for key, span in self._entries
+                if key == "sync"
+            )
+            or self.word("sync").lower() in _FALSE
+        )
 
     @property
     def sync_is_readable(self) -> bool:
@@ -104,8 +111,7 @@ class Header:
         return "\n".join(("---", *self.lines, "---"))
 
     def adding(self, key: str, value: str) -> "Header":
-        indent = min((_indent(line) for line in self.lines if line.strip()), default=0)
-        return Header((*self.lines, f"{' ' * indent}{key}: {value}"))
+        return Header((*self.lines, f"{' ' * self._margin}{key}: {value}"))
 
     def setting(self, key: str, value: str) -> "Header":
         span = self.span_of(key)
@@ -116,19 +122,27 @@ class Header:
         return Header((*self.lines[: span.start], line, *self.lines[span.stop :]))
 
     def without(self, key: str) -> "Header":
-        span = self.span_of(key)
-        return Header((*self.lines[: span.start], *self.lines[span.stop :]))
+        dropped = {number for name, span in self._entries if name == key for number in span}
+        return Header(tuple(line for at, line in enumerate(self.lines) if at not in dropped))
 
     def span_of(self, key: str) -> range:
         """The lines of the last entry with this key."""
         return dict(self._entries).get(key, range(0))
 
     def merged_with(self, newer: "Header") -> "Header":
-        merged = self
-        for key, value in newer.fields.items():
-            if merged.fields.get(key) != value:
-                merged = merged.setting(key, value)
-        return merged
+        """Changed entries are replaced where they stand and new ones follow, all as typed."""
+        changed: dict[str, list[str]] = {}
+        for key, span in newer._entries:
+            if self.fields.get(key) != newer.fields[key]:
+                typed = (newer.lines[number][newer._margin :] for number in span)
+                changed.setdefault(key, []).extend(
+                    line and " " * self._margin + line for line in typed
+                )
+        replaced = set(changed)
+        lines = list(self.lines[: self._entries[0][1].start] if self._entries else self.lines)
+        for key, span in self._entries:
+            lines += changed.pop(key, []) if key in replaced else self.lines[span.start : span.stop]
+        return Header((*lines, *chain.from_iterable(changed.values())))
 
 
 def _indent(line: str) -> int:

@@ -8,7 +8,9 @@ from napsac.errors import InvalidInput
 _ID = re.compile(
     r"(?:^|[^0-9a-f])([0-9a-f]{32}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$", re.IGNORECASE
 )
-_PASTED_URL = re.compile(r"[a-z][a-z0-9+.-]{0,20}://[^\s<>\"'`\])]+", re.IGNORECASE)
+_PASTED_URL = re.compile(r"[a-z][a-z0-9+.-]{0,20}://[^\s<>\"'`\])|]+", re.IGNORECASE)
+# Quotation marks, brackets and a sentence's punctuation, in any script.
+_CLUTTER = re.compile(r"^[^\w/?]++|(?<![\W_])[\W_]++$")
 _NOTION_URL = re.compile(r"https?://([\w-]+\.)*notion\.(so|com|site)/", re.IGNORECASE)
 _ORIGIN = re.compile(r"[^/]*//[^/?#]*")
 
@@ -16,13 +18,13 @@ _ORIGIN = re.compile(r"[^/]*//[^/?#]*")
 def find_page_id(link: str) -> str | None:
     """The dashed id in a link or a bare id, with or without the clutter of a paste."""
     pasted = _PASTED_URL.search(link)
-    address = (pasted[0] if pasted else link).strip().strip("<>\"'`“”‘’\u200b\ufeff")
+    address = _CLUTTER.sub("", pasted[0] if pasted else link)
     try:
-        parts = urlsplit(address.rstrip(".,;!").replace("&amp;", "&"))
+        parts = urlsplit(address.replace("&amp;", "&"))
     except ValueError:
         return None
     # A page opened in peek is named by `p`; the path is then the page behind it.
-    for candidate in (*parse_qs(parts.query).get("p", []), unquote(parts.path).rstrip("/")):
+    for candidate in (*parse_qs(parts.query).get("p", []), unquote(parts.path).rstrip("/ ")):
         if found := _ID.search(candidate[-40:]):
             digits = found[1].replace("-", "").lower()
             return "-".join((digits[:8], digits[8:12], digits[12:16], digits[16:20], digits[20:]))

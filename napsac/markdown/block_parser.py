@@ -6,6 +6,7 @@ stateless: parsing needs no lock, and leaves mistletoe as the host program set i
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -16,7 +17,7 @@ from napsac.markdown.link_syntax import Target, match_definitions
 
 MAX_DEPTH = 50
 _BLANK = " \t\n"
-_HEADING = re.compile(r" {0,3}(#{1,6})(?=[ \t\n])")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?![^ \t\n])")
 _FENCE = re.compile(r"( {0,3})(`{3,}+(?=[^`]*+\Z)|~{3,}+)(.*)")
 _RULE = re.compile(r" {0,3}([-_*])(?:[ \t]*+\1){2,}+[ \t]*+$")
 _QUOTE = re.compile(r" {0,3}>")
@@ -25,7 +26,9 @@ _MARKERS = re.compile(r"(?:[ \t>]++|(?:[-+*]|[0-9]{1,9}[.)])[ \t])*+")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _MAY_INTERRUPT = re.compile(r" {0,3}[-+*_#`~><0-9]")
 UNDERLINE = re.compile(r" {0,3}(=++|-++)[ \t]*+$")
-_DELIMITER_ROW = re.compile(r" {0,3}(?:\|[ \t]*+)?:?-++:?[ \t]*+(?:\|[ \t]*+:?-++:?[ \t]*+)*+\|?[ \t]*+$")
+_DELIMITER_ROW = re.compile(
+    r" {0,3}(?:\|[ \t]*+)?:?-++:?[ \t]*+(?:\|[ \t]*+:?-++:?[ \t]*+)*+\|?[ \t]*+$"
+)
 _HTML_ENDS = {
     1: re.compile(r"</(?:pre|script|style|textarea)>", re.IGNORECASE),
     2: re.compile("-->"),
@@ -60,29 +63,44 @@ class _Lazy(str):
 def parse_blocks(text: str) -> tuple[list[Element], dict[str, Target]]:
     """The document's elements and its link definitions."""
     definitions: dict[str, Target] = {}
-    lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
-    return _parse(lines, definitions, depth=0), definitions
+    return _parse(_lines_of(text), definitions, depth=0), definitions
+
+
+def first_element(text: str) -> Element:
+    """What a text that is not blank starts with, without its children."""
+    return next(_elements(_lines_of(text), {}))
+
+
+def _lines_of(text: str) -> list[str]:
+    return [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
 
 
 def _parse(lines: list[str], definitions: dict[str, Target], depth: int) -> list[Element]:
-    if depth > MAX_DEPTH:
-        raise InvalidInput(f"Lists and quotes nest more than {MAX_DEPTH} levels deep. Flatten them.")
     elements = []
-    for _, element, _ in block_tokenizer.tokenize_block(lines, _READERS):
-        if element.lines:
+    for element in _elements(lines, definitions):
+        if element.kind in ("quote", "item"):
+            if depth == MAX_DEPTH:
+                raise InvalidInput(
+                    f"Lists and quotes nest more than {MAX_DEPTH} levels deep. Flatten them."
+                )
             element.children = _parse(element.lines, definitions, depth + 1)
             element.lines = []
-        elif element.kind == "paragraph" and element.text.startswith("["):
+        elements.append(element)
+    return elements
+
+
+def _elements(lines: list[str], definitions: dict[str, Target]) -> Iterator[Element]:
+    for _, element, _ in block_tokenizer.tokenize_block(lines, _READERS):
+        if element.kind == "paragraph" and element.text.startswith("["):
             # Definitions stay on the page: "[decision]: postgres" is one, and is also a note.
             found, end = match_definitions(element.text)
             for label, target in found.items():
                 definitions.setdefault(label, target)
             if found:
-                elements.append(Element("source", element.text[:end].rstrip(_BLANK)))
+                yield Element("source", element.text[:end].rstrip(_BLANK))
                 element.text = element.text[end:]
         if element.text or element.kind != "paragraph":
-            elements.append(element)
-    return elements
+            yield element
 
 
 def interrupts_paragraph(line: str) -> bool:
@@ -110,7 +128,9 @@ def _html_rule(line: str) -> int:
     """Which of CommonMark's seven kinds of HTML block this line opens, or 0."""
     if not line.lstrip(" ").startswith("<"):
         return 0
-    return int(_HtmlProbe.start(line if line.endswith("\n") else f"{line}\n"))
+    rule = int(_HtmlProbe.start(line if line.endswith("\n") else f"{line}\n"))
+    # To mistletoe a tag is still alone on its line when a no-break space follows it.
+    return 0 if rule == _LONE_TAG and not line.rstrip(_BLANK).endswith(">") else rule
 
 
 def _without_indent(line: str, columns: int) -> str | None:
@@ -139,6 +159,7 @@ class _Contents:
         self.lines: list[str] = []
         self.in_paragraph = False
         self._nested = False
+        self._in_html = False
         self._fence = ""
         self._fence_column = 0
 
@@ -162,10 +183,13 @@ class _Contents:
         self._nested = self._nested or bool(prefix[0].strip())
         if self._fence:
             self._fence = "" if _closes(self._fence, bare) else self._fence
+        elif self._in_html:
+            self._in_html = bare != "\n"
         elif fence := _FENCE.match(bare):
             self._fence, self._fence_column, self.in_paragraph = fence[2], prefix.end(), False
-        elif bare == "\n" or interrupts_paragraph(bare):
+        elif bare == "\n" or (interrupts_paragraph if self.in_paragraph else opens_block)(bare):
             self.in_paragraph = False
+            self._in_html = _html_rule(bare) > max(_HTML_ENDS)
         else:
             self.in_paragraph = self.in_paragraph or self._nested or prefix.end() < 4
 
@@ -320,14 +344,17 @@ class _Paragraph:
 
     @staticmethod
     def read(lines: _Lines) -> Element:
+        start = lines.get_pos()
         source = [next(lines)]
-        mark = ""
         while (line := lines.peek()) is not None and line.strip(_BLANK):
-            underline = None if isinstance(line, _Lazy) else UNDERLINE.match(line)
-            if underline and not match_definitions("".join(source[:3]))[1]:
+            if not isinstance(line, _Lazy) and (underline := UNDERLINE.match(line)):
+                text = _paragraph_text(source)
+                if defined := text[: match_definitions(text)[1]].rstrip(_BLANK):
+                    # Definitions are no part of a heading. What follows them is read anew.
+                    lines.set_pos(start + defined.count("\n") + 1)
+                    return Element("paragraph", defined)
                 next(lines)
-                mark = "#" if underline[1][0] == "=" else "##"
-                break
+                return Element("heading", text, "#" if underline[1][0] == "=" else "##")
             if opens_table(source[-1], line):
                 if len(source) == 1:
                     return _read_table(source[0], lines)
@@ -337,15 +364,18 @@ class _Paragraph:
             if interrupts_paragraph(line):
                 break
             source.append(next(lines))
-        text = "".join([line.lstrip(" \t") for line in source]).rstrip(_BLANK)
-        return Element("heading" if mark else "paragraph", text, mark)
+        return Element("paragraph", _paragraph_text(source))
+
+
+def _paragraph_text(lines: list[str]) -> str:
+    return "".join([line.lstrip(" \t") for line in lines]).rstrip(_BLANK)
 
 
 def _read_table(header: str, lines: _Lines) -> Element:
     next(lines)
     rows = [split_row(header)]
     while (line := lines.peek()) is not None and line.strip(_BLANK):
-        if isinstance(line, _Lazy) or opens_block(line):
+        if isinstance(line, _Lazy) or opens_block(line) or _IndentedCode.start(line):
             break
         rows.append(split_row(next(lines)))
     return Element("table", rows=rows)

@@ -39,9 +39,11 @@ def with_children(block: Block, children: list[Block]) -> Block:
 
 
 def walk(blocks: Iterable[Block]) -> Iterator[Block]:
-    for block in blocks:
-        yield block
-        yield from walk(children_of(block))
+    """Every block, each before its children. People can nest deeper than Python recurses."""
+    pending = list(blocks)[::-1]
+    while pending:
+        yield (block := pending.pop())
+        pending += reversed(children_of(block))
 
 
 def rich_texts(block: Block) -> list[RichText]:

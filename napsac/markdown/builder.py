@@ -44,6 +44,12 @@ def code_block(code: str, label: str) -> Block:
     return block
 
 
+def expression_of(paragraph: Element) -> str | None:
+    """The TeX between two `$$` lines, if Notion can hold it."""
+    found = _EQUATION.fullmatch(paragraph.text)
+    return found[1].strip() if found and utf16_length(found[1]) <= _MAX_EQUATION_UNITS else None
+
+
 class _Builder:
     def __init__(self, definitions: Definitions) -> None:
         self.definitions = definitions
@@ -77,14 +83,12 @@ class _Builder:
 
     def standalone(self, element: Element) -> Block | None:
         """An image or an equation, which are paragraphs to Markdown and blocks to Notion."""
-        if element.text.startswith("![") and (image := parse_image(element.text, self.definitions)):
+        if image := parse_image(element.text, self.definitions):
             block = make_block("image", type="external", external={"url": image[1]})
             block["image"]["caption"] = to_rich_text(_trimmed(image[0]))
             return block if fits(block) else None
-        equation = _EQUATION.fullmatch(element.text)
-        if equation and utf16_length(equation[1]) <= _MAX_EQUATION_UNITS:
-            return make_block("equation", expression=equation[1])
-        return None
+        expression = expression_of(element)
+        return make_block("equation", expression=expression) if expression else None
 
     def heading(self, element: Element) -> Block:
         runs = self.one_line(element.text)
@@ -100,7 +104,8 @@ class _Builder:
 
     def container(self, kind: str, element: Element, prefix: str = "") -> Block:
         """The first paragraph is the block's own text, and the rest are its children."""
-        runs, rest = [], element.children
+        runs: list[Run] = []
+        rest = element.children
         while not runs and rest and rest[0].kind in ("paragraph", "source"):
             if self.standalone(rest[0]):
                 break

@@ -1,6 +1,7 @@
 """A whole memory file: its header and its body, as text and as blocks."""
 
 import hashlib
+import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,13 +9,28 @@ from itertools import takewhile
 
 from napsac.errors import InvalidInput
 from napsac.format.header import Header, read_quotes, read_tags_paragraph, split_frontmatter
+from napsac.format.links import linked_page_id
 from napsac.format.text import clean
 from napsac.markdown.blocks import body_of, children_of, is_blank, kind_of, make_block, own_text
 from napsac.markdown.builder import build_blocks, code_block
 from napsac.markdown.limits import fit, fits
 from napsac.markdown.nodes import Node, project, with_comparable_links
-from napsac.markdown.runs import SOURCE, Block, Run, from_rich_text, plain, text_of, to_rich_text
+from napsac.markdown.runs import (
+    CODE,
+    SOURCE,
+    Block,
+    Run,
+    from_rich_text,
+    merge,
+    plain,
+    text_of,
+    to_rich_text,
+)
 from napsac.markdown.writer import write_nodes
+
+_FIELD = re.compile(r"[^:`\n]*:")
+# How a body says that its opening `key: value` is prose.
+_ESCAPED_FIELD = re.compile(r"[^:\n]*\\:")
 
 
 def to_blocks(markdown: str) -> list[Block]:
@@ -52,7 +68,7 @@ class Document:
         if blocks and kind_of(blocks[0]) == "code" and _read_header(blocks)[0] is not None:
             # A fence that only shows frontmatter: its label in the caption tells the two apart.
             blocks[0]["code"]["caption"] = to_rich_text([Run("yaml", SOURCE)])
-        return cls.from_blocks(blocks)
+        return cls(None, [], blocks) if _ESCAPED_FIELD.match(body) else cls.from_blocks(blocks)
 
     @property
     def header(self) -> Header:
@@ -70,8 +86,11 @@ class Document:
     def body(self) -> str:
         text = write_nodes(self.nodes)
         # Dashes on the first line would open frontmatter.
-        opens_with_rule = self.nodes and self.nodes[0].kind == "divider"
-        return f"***{text[3:]}\n" if opens_with_rule else text and f"{text}\n"
+        if self.nodes and self.nodes[0].kind == "divider":
+            text = f"***{text[3:]}"
+        elif self.frontmatter is None and _passes_for_header(self.nodes):
+            text = text.replace(":", "\\:", 1)
+        return text and f"{text}\n"
 
     @cached_property
     def text(self) -> str:
@@ -104,6 +123,14 @@ def header_block(header: Header, body: list[Block]) -> Block:
     return block
 
 
+def _passes_for_header(nodes: list[Node]) -> bool:
+    """A callout that says `tags: a` is no header, but its Markdown would be read as one."""
+    if not nodes or nodes[0].kind not in ("paragraph", "quote") or not _FIELD.match(nodes[0].text):
+        return False
+    opening = [nodes[0], *takewhile(lambda node: node.kind == "quote", nodes[1:])]
+    return _read_header(build_blocks(write_nodes(opening)))[0] is not None
+
+
 def _is_lone(kind: str, block: Block) -> bool:
     return kind_of(block) == kind and not block.get("has_children") and not children_of(block)
 
@@ -116,7 +143,20 @@ def _read_header(blocks: list[Block]) -> tuple[Header | None, int]:
         header, rest = split_frontmatter(own_text(first))
         return (None, 0) if rest.strip() else (header, 1)
     if _is_lone("paragraph", first):
-        linked = any(run.link for run in from_rich_text(body.get("rich_text")))
-        return None if linked else read_tags_paragraph(own_text(first)), 1
+        runs = from_rich_text(body.get("rich_text"))
+        is_prose = not runs or runs[0].styles & CODE or any(run.link for run in runs)
+        return None if is_prose else read_tags_paragraph(text_of(runs)), 1
     quotes = takewhile(lambda block: _is_lone("quote", block), blocks)
-    return read_quotes([own_text(quote) for quote in quotes])
+    return read_quotes([_header_text(quote) for quote in quotes])
+
+
+def _header_text(quote: Block) -> str:
+    """Values are plain text, so a link is spelled out unless its text already names the target."""
+    runs = from_rich_text(body_of(quote).get("rich_text"))
+    parts = []
+    for text, _, link in merge(Run(run.text, 0, run.link) for run in runs):
+        hidden = (
+            link and not linked_page_id(link) and link.partition("//")[2].strip("/") not in text
+        )
+        parts.append(f"[{text}]({link})" if hidden else text)
+    return "".join(parts)

@@ -6,6 +6,7 @@ as typed what Notion cannot hold. The algorithm is the one in CommonMark's appen
 """
 
 import re
+import string
 import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -74,6 +75,8 @@ def parse_inline(text: str, definitions: Definitions, *, one_line: bool = False)
 
 def parse_image(text: str, definitions: Definitions) -> tuple[list[Run], str] | None:
     """The caption and URL of a paragraph that is nothing but an image Notion can show."""
+    if not text.startswith("!["):
+        return None
     parser = _Parser(text, definitions, one_line=False)
     parser.parse()
     if parser.whole_image is None:
@@ -84,8 +87,19 @@ def parse_image(text: str, definitions: Definitions) -> tuple[list[Run], str] | 
     return parse_inline(alt, definitions), target.url
 
 
+def _neighbour(text: str, at: int, step: int) -> str:
+    """The character beside a delimiter. GitHub looks past tildes."""
+    while 0 <= at < len(text) and text[at] == "~":
+        at += step
+    return text[at] if 0 <= at < len(text) else " "
+
+
+def _is_space(char: str) -> bool:
+    return char in " \t\n\f" or unicodedata.category(char) == "Zs"
+
+
 def _is_punctuation(char: str) -> bool:
-    return not char.isalnum() if char.isascii() else unicodedata.category(char)[0] == "P"
+    return char in string.punctuation or unicodedata.category(char)[0] == "P"
 
 
 class _Parser:
@@ -181,7 +195,9 @@ class _Parser:
     def _angle(self, start: int, mark: str) -> int | None:
         if found := _AUTOLINK.match(self.text, start):
             native = links.notion_accepts(found[1]) and not links.ENTITY.search(found[1])
-            self.pieces.append(_Piece(found[1], 0, found[1]) if native else _Piece(found[0], SOURCE))
+            self.pieces.append(
+                _Piece(found[1], 0, found[1]) if native else _Piece(found[0], SOURCE)
+            )
             return found.end()
         if found := _TAG.match(self.text, start):
             self._tag(found[0])
@@ -213,8 +229,8 @@ class _Parser:
         if mark[0] == "~" and len(mark) > 2:
             return None
         end = start + len(mark)
-        before, after = self.text[start - 1] if start else " ", self.text[end : end + 1] or " "
-        space_before, space_after = before.isspace(), after.isspace()
+        before, after = _neighbour(self.text, start - 1, -1), _neighbour(self.text, end, 1)
+        space_before, space_after = _is_space(before), _is_space(after)
         edge_before = space_before or _is_punctuation(before)
         edge_after = space_after or _is_punctuation(after)
         can_open = not space_after and (not edge_after or edge_before)
@@ -224,7 +240,9 @@ class _Parser:
         if not can_open and not can_close:
             return None
         self.pieces.append(piece := _Piece(mark))
-        self.delimiters.append(_Delimiter(piece, mark[0], len(mark), can_open, can_close, len(mark)))
+        self.delimiters.append(
+            _Delimiter(piece, mark[0], len(mark), can_open, can_close, len(mark))
+        )
         return end
 
     def _pair_delimiters(self, first: int) -> None:
@@ -287,7 +305,7 @@ class _Parser:
         inside = self.pieces[bracket.pieces_before + 1 :]
         url = target.url if links.notion_accepts(target.url) else None
         plain_link = not target.titled and self.last_image_start < bracket.start
-        has_text = any(piece.text.strip() for piece in inside)
+        has_text = any(piece.styles or piece.text.strip() for piece in inside)
         if url and plain_link and has_text and not any(piece.link for piece in inside):
             self._pair_delimiters(bracket.delimiters_before)
             self.pieces[bracket.pieces_before].text = ""

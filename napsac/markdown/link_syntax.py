@@ -33,7 +33,9 @@ _DEFINITION = re.compile(
 )
 
 _WEB_URL = re.compile(r"https?://[^\s/?#\\<>\"{}|^`%$*]+(?:[/?#][^\s\x00-\x1f\x7f]*)?", re.I)
-_HOST_AND_PORT = re.compile(r"[^/]*//(?:[^/?#@]*@)?(?:[\w.-]*\w\.?|\[[\da-f:]+\])(:\d{1,5})?(?![^/?#])")
+_HOST_AND_PORT = re.compile(
+    r"[^/]*//(?:[^/?#@]*@)?(?:[\w.-]*\w\.?|\[[\da-f:]+\])(:\d{1,5})?(?![^/?#])"
+)
 BARE_URL_START = r"(?<![A-Za-z])(?:https?|ftp)://(?=[^\W_])|(?<![^\s*_~(])www\.(?=[^\W_])"
 _BARE_URL = re.compile(r"[^ \t\n<]+")
 _DOMAIN = re.compile(r"(?:[a-z]+://)?([\w.-]*)")

@@ -9,17 +9,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
-from napsac.format.links import comparable_url, page_url
+from napsac.format.links import comparable_url
 from napsac.markdown import languages
-from napsac.markdown.block_parser import parse_blocks
-from napsac.markdown.blocks import body_of, children_of, is_blank, kind_of, own_text, walk
-from napsac.markdown.builder import UNHEADED, build_blocks
-from napsac.markdown.inline_writer import write_inline, write_url
+from napsac.markdown.block_parser import MAX_DEPTH, first_element
+from napsac.markdown.blocks import body_of, children_of, kind_of, own_text, walk
+from napsac.markdown.builder import UNHEADED, expression_of
+from napsac.markdown.inline_writer import Place, write_inline
 from napsac.markdown.link_syntax import Target, match_definitions, notion_accepts
-from napsac.markdown.runs import SOURCE, Block, Run, from_rich_text, merge, plain_text, text_of
+from napsac.markdown.placeholders import placeholder
+from napsac.markdown.runs import SOURCE, Block, Run, cleaned, from_rich_text, merge, text_of
+from napsac.markdown.spelling import encode_spaces, write_url
 
-LIST_KINDS = ("bullet", "to_do", "number", "typed_number")
+NUMBERED = ("number", "typed_number")
+LIST_KINDS = ("bullet", "to_do", *NUMBERED)
 LAYOUT = ("column_list", "column", "synced_block", "tab")
 _CONTAINERS = {
     "bulleted_list_item": "bullet",
@@ -29,6 +33,10 @@ _CONTAINERS = {
     "quote": "quote",
     "callout": "quote",
 }
+_MAY_HOLD_SOURCE = {*_CONTAINERS, "paragraph", "template"} - {"to_do"}
+# After a bullet's own dash, brackets make a to-do and two more dashes a rule.
+_CHANGES_A_BULLET = re.compile(r"\[[ xX]\](?![^ \t\n])|--(?![^\n])")
+_CLOSING_HASHES = re.compile(r"(?<![^ \t])#++$")
 _TYPED_NUMBER = re.compile(r"([0-9]{1,9})\. ")
 _DEEP_HEADING = re.compile(r"(#{5,6}) ")
 _LINK_TARGET = re.compile(r"(?<=\]\()https?://[^\s)]+")
@@ -49,12 +57,16 @@ class Node:
     # The text only stands for the block, which cannot be edited or made again from it.
     is_fixed: bool = False
     is_source: bool = False
+    # The number written for an item of a list that does not start at 1.
+    ordinal: str = ""
 
     @cached_property
     def key(self) -> tuple[str, str, str]:
         """Equal for nodes that say the same, children aside."""
         text = self.text if self.kind == "code" else with_comparable_links(self.text)
-        return self.kind, "" if self.kind == "number" else self.mark, text
+        if self.kind in NUMBERED:
+            return "typed_number" if self.ordinal else "number", self.ordinal, text
+        return self.kind, self.mark, text
 
     @cached_property
     def deep_key(self) -> tuple[object, ...]:
@@ -103,40 +115,73 @@ def split_typed_number(block: Block) -> tuple[str, list[Run]]:
     return split_mark(runs, _TYPED_NUMBER) if kind_of(block) == "paragraph" else ("", runs)
 
 
-def _source_of(runs: list[Run]) -> str:
-    return runs[0].text if len(runs) == 1 and runs[0].styles == SOURCE else ""
+def _source_of(runs: list[Run], *, is_last: bool) -> str:
+    """The text of a block that is all HTML or all link definitions, and kept as typed."""
+    if len(runs) != 1 or runs[0].styles != SOURCE or runs[0].link:
+        return ""
+    source = runs[0].text.strip(" \t\n")
+    if not source.startswith(("<", "[")):
+        return ""
+    # Unclosed HTML would swallow whatever follows it.
+    first = first_element(source if is_last else f"{source}\n\n.")
+    return source if (first.kind, first.text) == ("source", source) else ""
+
+
+def _definitions_in(blocks: list[Block]) -> dict[str, Target]:
+    definitions: dict[str, Target] = {}
+    for block in walk(blocks):
+        if kind_of(block) in _MAY_HOLD_SOURCE and "]:" in own_text(block):
+            runs = merge([Run(icon_prefix(block)), *split_typed_number(block)[1]])
+            for label, target in match_definitions(_source_of(runs, is_last=True))[0].items():
+                definitions.setdefault(label, target)
+    return definitions
+
+
+def _number(nodes: list[Node]) -> None:
+    """A list that starts at 1 counts for itself, whatever numbers its blocks hold."""
+    for is_numbered, group in groupby(nodes, key=lambda node: node.kind in NUMBERED):
+        items = list(group)
+        number = int(items[0].mark or 1) if is_numbered else 1
+        if number != 1:
+            for item in items:
+                item.ordinal = str(int(item.mark or number))
+                number = int(item.ordinal) + 1
 
 
 class _Projector:
     def __init__(self, blocks: list[Block]) -> None:
-        self.definitions: dict[str, Target] = {}
-        for block in walk(blocks):
-            if "]:" in own_text(block):
-                found, _ = match_definitions(_source_of(split_typed_number(block)[1]))
-                self.definitions = found | self.definitions
+        self.definitions = _definitions_in(blocks)
 
-    def nodes(self, blocks: list[Block], within: tuple[Block, ...] = ()) -> list[Node]:
+    def nodes(self, blocks: list[Block], depth: int = 0) -> list[Node]:
         nodes = []
-        for block in blocks:
-            own = list(self.own_nodes(block, is_last=block is blocks[-1] and not within))
+        pending: list[tuple[Block, tuple[Block, ...]]] = [(block, ()) for block in blocks[::-1]]
+        while pending:
+            block, within = pending.pop()
+            own = list(self.own_nodes(block, depth, is_last=not pending))
             for node in own:
                 node.within = within
             nodes += own
             if not (own and own[0].kind in (*LIST_KINDS, "quote", "table")):
-                nodes += self.nodes(children_of(block), (*within, block))
+                inside = (*within, block)
+                pending += [(child, inside) for child in reversed(children_of(block))]
+        _number(nodes)
         return nodes
 
-    def own_nodes(self, block: Block, *, is_last: bool) -> Iterator[Node]:
+    def own_nodes(self, block: Block, depth: int, *, is_last: bool) -> Iterator[Node]:
         kind, body = kind_of(block), body_of(block)
-        number, runs = split_typed_number(block)
-        if number or kind in _CONTAINERS:
-            yield self.container(block, "typed_number" if number else _CONTAINERS[kind], runs, number)
-        elif kind in ("paragraph", "template"):
+        runs = from_rich_text(body.get("rich_text"))
+        number, after_number = (
+            split_mark(runs, _TYPED_NUMBER) if kind == "paragraph" else ("", runs)
+        )
+        if (number or kind in _CONTAINERS) and depth < MAX_DEPTH:
+            yield self.container(block, after_number, number, depth)
+        elif kind in (*_CONTAINERS, "paragraph", "template"):
+            # Items deeper than Markdown may nest read as paragraphs, so the page stays writable.
             node = self.prose(Node("paragraph", block), runs, is_last and not children_of(block))
             yield from [node] if node.text else []
         elif re.fullmatch("heading_[1-6]", kind):
             hashes, runs = split_mark(runs, _DEEP_HEADING) if kind == "heading_4" else ("", runs)
-            text = re.sub(r"(?<![^ \t])#+$", r"\\\g<0>", self.inline(runs, one_line=True))
+            text = _CLOSING_HASHES.sub(r"\\\g<0>", self.inline(runs, "one_line"))
             if text or not body.get("is_toggleable"):
                 yield Node("heading", block, text, hashes or "#" * int(kind[-1]))
         elif kind == "code":
@@ -149,43 +194,37 @@ class _Projector:
         elif kind == "divider":
             yield Node("divider", block)
         elif kind == "equation":
-            yield from _equation(block, body.get("expression", "").strip())
-        elif kind == "image" and notion_accepts(url := body.get("external", {}).get("url", "")):
-            alt = self.inline(from_rich_text(body.get("caption")), one_line=False, enclosed=True)
-            yield Node("image", block, f"![{_flowed(alt)}]({write_url(url)})")
+            yield from _equation(block, cleaned(body.get("expression", "")).strip())
+        elif kind == "image" and notion_accepts(url := _external_url(body)):
+            alt = self.inline(from_rich_text(body.get("caption")), "brackets")
+            yield Node("image", block, f"![{alt}]({write_url(url)})")
         elif kind not in LAYOUT or (block.get("has_children") and not children_of(block)):
-            yield Node("paragraph", block, self.inline(_placeholder(block)), is_fixed=True)
+            yield Node("paragraph", block, self.inline([placeholder(block)]), is_fixed=True)
             yield from self.caption(block)
 
-    def inline(self, runs: list[Run], *, one_line: bool = False, enclosed: bool = False) -> str:
-        return write_inline(runs, self.definitions, one_line=one_line, enclosed=enclosed)
+    def inline(self, runs: list[Run], place: Place = "paragraph") -> str:
+        return write_inline(runs, self.definitions, place)
 
     def prose(self, node: Node, runs: list[Run], is_last: bool) -> Node:
-        if source := _source_of(runs).strip(" \t\n"):
-            # Unclosed HTML would swallow whatever follows it.
-            elements, _ = parse_blocks(source if is_last else f"{source}\n\n.")
-            node.is_source = bool(elements) and (elements[0].kind, elements[0].text) == (
-                "source",
-                source,
-            )
-        node.text = source if node.is_source else self.inline(runs)
+        source = _source_of(runs, is_last=is_last)
+        node.text, node.is_source = source or self.inline(runs), bool(source)
         return node
 
-    def container(self, block: Block, kind: str, runs: list[Run], number: str) -> Node:
-        body, children = body_of(block), children_of(block)
+    def container(self, block: Block, runs: list[Run], number: str, depth: int) -> Node:
+        kind, body = "typed_number" if number else _CONTAINERS[kind_of(block)], body_of(block)
         node = Node(kind, block, mark=number or str(body.get("list_start_index") or ""))
         runs = merge([Run(icon_prefix(block)), *runs])
-        node.children = self.nodes(children)
+        node.children = self.nodes(children_of(block), depth + 1)
         if kind == "to_do":
-            node.mark, node.text = "x" if body.get("checked") else " ", self.inline(runs)
+            node.mark, node.text = "x" if body.get("checked") else " ", self.inline(runs, "to_do")
             return node
-        self.prose(node, runs, is_last=all(map(is_blank, children)))
+        self.prose(node, runs, is_last=not node.children)
         first = node.children[0] if node.children else None
         if not node.text and first and first.kind == "paragraph":
             # Markdown cannot tell an item's first paragraph from its own text.
             node.text, node.is_source, node.is_fixed = first.text, first.is_source, first.is_fixed
             node.holder = node.children.pop(0).block
-        if kind == "bullet" and re.match(r"\[[ xX]\](?:\s|$)", node.text):
+        if kind == "bullet" and _CHANGES_A_BULLET.match(node.text):
             node.text = f"\\{node.text}"
         return node
 
@@ -202,7 +241,7 @@ class _Projector:
             headed -= 1
         table = Node("table", block, mark=f"{headed}/{width}")
         for row, cells in rows:
-            texts = [self.inline(from_rich_text(cell), one_line=True) for cell in cells]
+            texts = [self.inline(from_rich_text(cell), "one_line") for cell in cells]
             while len(texts) > headed and (not texts[-1] or not table.children):
                 texts.pop()
             line = " | ".join(text.replace("|", "\\|") for text in texts)
@@ -210,30 +249,13 @@ class _Projector:
         yield table
 
 
-def _flowed(text: str) -> str:
-    return re.sub(r"\n(?:\\\n)*", " ", text)
+def _external_url(body: Block) -> str:
+    return encode_spaces((body.get("external") or {}).get("url", ""))
 
 
 def _equation(block: Block, expression: str) -> Iterator[Node]:
     text = f"$$\n{expression}\n$$"
-    if [body_of(parsed).get("expression") for parsed in build_blocks(text)] == [expression]:
+    if (first := first_element(text)).kind == "paragraph" and expression_of(first) == expression:
         yield Node("equation", block, text)
     elif expression:
         yield Node("code", block, expression, "math")
-
-
-def _placeholder(block: Block) -> list[Run]:
-    """A short stand-in. It never holds an uploaded file's URL, which changes on every read."""
-    kind, body = kind_of(block), body_of(block)
-    url = body.get("url") or (body.get("external") or {}).get("url")
-    if kind == "link_to_page":
-        target = body.get("page_id") or body.get("database_id")
-        return [Run("Linked page", 0, page_url(target) if target else None)]
-    if kind in ("bookmark", "embed", "link_preview") and url:
-        return [Run(url, 0, url if notion_accepts(url) else None)]
-    noun = {"child_page": "subpage", "child_database": "database"}.get(kind, kind)
-    noun = str(body.get("block_type") or noun).replace("_", " ").capitalize()
-    title = body.get("title") or body.get("name") or body.get("rich_text") or ""
-    title = " ".join((plain_text(title) if isinstance(title, list) else str(title)).split())
-    label = f"{noun}: {title}" if title else noun
-    return [Run(label, 0, url)] if isinstance(url, str) and url else [Run(f"[{label}]")]

@@ -96,10 +96,13 @@ def run_of(item: dict[str, Any]) -> Run:
         text, link = _mention(item)
     if link and link.startswith("/"):
         link = f"https://www.notion.so{link}"
-    if not text.isascii() or not text.isprintable():
-        # The dot keeps a zero-width space at the start, which `clean` takes for a file's mark.
-        text = clean(f".{text}")[1:]
-    return Run(text, styles, link or None)
+    return Run(cleaned(text), styles, link or None)
+
+
+def cleaned(text: str) -> str:
+    """Text from a page as it would be if it had come through a file."""
+    # The dot keeps a zero-width space at the start, which `clean` takes for a file's mark.
+    return text if text.isprintable() else clean(f".{text}")[1:]
 
 
 def _mention(item: dict[str, Any]) -> tuple[str, str | None]:

@@ -2,9 +2,7 @@
 
 import re
 
-from napsac.markdown.nodes import LIST_KINDS, Node
-
-_NUMBERED = ("number", "typed_number")
+from napsac.markdown.nodes import LIST_KINDS, NUMBERED, Node
 
 
 def write_nodes(nodes: list[Node]) -> str:
@@ -13,9 +11,8 @@ def write_nodes(nodes: list[Node]) -> str:
     number = 0
     for node in nodes:
         continues = previous is not None and same_list(previous, node)
-        if node.kind in _NUMBERED:
-            counted = continues and node.kind == "number"
-            number = number + 1 if counted else int(node.mark or 1)
+        if node.kind in NUMBERED:
+            number = int(node.ordinal or (number + 1 if continues else 1))
         if previous:
             parts.append("\n" if continues else "\n\n")
         parts.append(_item(node, number) if node.kind in LIST_KINDS else _block(node))
@@ -25,7 +22,7 @@ def write_nodes(nodes: list[Node]) -> str:
 
 def same_list(one: Node, other: Node) -> bool:
     both_items = one.kind in LIST_KINDS and other.kind in LIST_KINDS
-    return both_items and (one.kind in _NUMBERED) == (other.kind in _NUMBERED)
+    return both_items and (one.kind in NUMBERED) == (other.kind in NUMBERED)
 
 
 def _block(node: Node) -> str:
@@ -54,12 +51,12 @@ def _fenced(node: Node) -> str:
 
 
 def _item(node: Node, number: int) -> str:
-    marker = f"{number}." if node.kind in _NUMBERED else "-"
+    marker = f"{number}." if node.kind in NUMBERED else "-"
     text = f"[{node.mark}] {node.text}" if node.kind == "to_do" else node.text
     if node.children:
         first = node.children[0]
         # Only a list that starts at 1, with text in its first item, may follow a line of text.
-        may_follow = first.kind in ("bullet", "number") and first.text and not first.mark
+        may_follow = first.kind in LIST_KINDS and first.text and not first.ordinal
         tight = not text or ((may_follow or first.kind == "to_do") and not node.is_source)
         text += ("\n" if tight else "\n\n") + write_nodes(node.children)
     opening, *rest = text.split("\n")

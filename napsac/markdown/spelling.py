@@ -1,0 +1,148 @@
+"""The ways to spell styled text in Markdown, from plainest to safest."""
+
+import re
+from typing import Literal, NamedTuple
+from urllib.parse import quote
+
+from napsac.format.links import comparable_url
+from napsac.markdown import link_syntax as links
+from napsac.markdown.inline_parser import STYLE_TAGS
+from napsac.markdown.runs import BOLD, CODE, ITALIC, SOURCE, STRIKE, Run, text_of
+
+Escapes = Literal["none", "likely", "all"]
+# A style, or a link with its URL: whatever has an opening and a closing mark.
+_Layer = tuple[int, str | None]
+
+
+class Spelling(NamedTuple):
+    escapes: Escapes
+    marks: dict[int, tuple[str, str]]
+    bare_urls: bool = False
+
+
+_STARS = {BOLD: ("**", "**"), ITALIC: ("*", "*"), STRIKE: ("~~", "~~")}
+_UNDERSCORES = _STARS | {ITALIC: ("_", "_")}
+_TAGS = {style: (f"<{name}>", f"</{name}>") for style, name in STYLE_TAGS.items()}
+SPELLINGS = (
+    Spelling("none", _STARS, bare_urls=True),
+    Spelling("none", _STARS),
+    Spelling("none", _UNDERSCORES, bare_urls=True),
+    Spelling("likely", _STARS, bare_urls=True),
+    Spelling("likely", _STARS),
+    Spelling("likely", _UNDERSCORES),
+    Spelling("likely", _TAGS),
+    Spelling("all", _STARS),
+    Spelling("all", _TAGS),
+)
+# Leads each line of kept source, which no backslash may be put into. Never in real text.
+KEPT = "\0"
+
+_LINK = 32
+_LIKELY = re.compile(
+    rf"(?P<harmless>(?:{links.BARE_URL_START})[^\s<]*[^\s<*_~\\]"
+    r"|(?<=[^\W_])_++(?=[^\W_])|(?<= )(?:\*++|_++|~++)(?= ))"
+    rf"|\\(?=[{links.PUNCTUATION}\n]|\Z)|[`*_~]"
+    r"|<(?=[A-Za-z/!?]|[^\s<>@]{1,64}@)|&(?=#?\w{1,32};)"
+)
+_ALL = re.compile(r"[\\`*_~<&]|:(?=//)|(?<=www)\.")
+# A byte-order mark would be dropped at the start of a file.
+_INVISIBLE = re.compile("[\x01-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+
+
+def is_space(run: Run) -> bool:
+    return run.styles < CODE and run.text.isspace()
+
+
+def spell(pieces: list[Run], spelling: Spelling, *, has_references: bool, enclosed: bool) -> str:
+    """White space at the edge of a run must be a piece of its own."""
+    whole = text_of(pieces)
+    brackets = spelling.escapes == "all" or (
+        spelling.escapes == "likely" and (has_references or "](" in whole)
+    )
+    out: list[str] = []
+    opened: list[_Layer] = []
+
+    def add(text: str) -> None:
+        if out and out[-1].endswith("!") and text.lstrip(KEPT).startswith("["):
+            out[-1] = f"{out[-1][:-1]}\\!"  # or the link would be an image
+        out.append(text)
+
+    def close(keep: int) -> None:
+        while len(opened) > keep:
+            style, url = opened.pop()
+            add(f"]({write_url(url)})" if url else spelling.marks[style][1])
+
+    for piece, reach in zip(pieces, _reaches(pieces), strict=True):
+        close(next((at for at, layer in enumerate(opened) if layer not in reach), len(opened)))
+        link = (_LINK, piece.link)
+        is_whole_link = link not in opened and reach.get(link) == 1
+        autolink = _autolink(piece, spelling) if is_whole_link else None
+        for layer in sorted(reach, key=reach.__getitem__, reverse=True):
+            # No link is made of space alone, and no emphasis can start at one.
+            unmarked = autolink or (is_whole_link and is_space(piece))
+            if layer not in opened and not (unmarked if layer == link else is_space(piece)):
+                opened.append(layer)
+                add("[" if layer == link else spelling.marks[layer[0]][0])
+        add(autolink or _text(piece, spelling.escapes, brackets, enclosed or link in opened))
+    close(0)
+    return "".join(out)
+
+
+def _reaches(pieces: list[Run]) -> list[dict[_Layer, int]]:
+    """For each piece, over how many pieces each of its layers goes on. The longest opens first."""
+    reaches: list[dict[_Layer, int]] = [{}]
+    for _, styles, link in reversed(pieces):
+        layers: list[_Layer] = [(style, None) for style in (STRIKE, BOLD, ITALIC) if styles & style]
+        layers += [(_LINK, link)] if link else []
+        reaches.append({layer: reaches[-1].get(layer, 0) + 1 for layer in layers})
+    return reaches[:0:-1]
+
+
+def _autolink(piece: Run, spelling: Spelling) -> str | None:
+    url = links.bare_url_link(piece.text)
+    if piece.styles >= CODE or comparable_url(url) != comparable_url(piece.link or ""):
+        return None
+    if spelling.bare_urls:
+        return piece.text
+    fits_angles = url == piece.text and links.notion_accepts(url) and not re.search("[<>]", url)
+    return f"<{url}>" if fits_angles and not links.ENTITY.search(url) else None
+
+
+def encode_spaces(url: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\x7f]", lambda found: quote(found[0]), url)
+
+
+def write_url(url: str) -> str:
+    url = encode_spaces(url).replace("<", "%3C")
+    if links.match_inline_target(f"({url})", 0) == (links.Target(url, False), len(url) + 2):
+        return url
+    return re.sub(r"[\\()]|&(?=#?\w+;)", r"\\\g<0>", url)
+
+
+def _text(piece: Run, escapes: Escapes, brackets: bool, linked: bool) -> str:
+    text = piece.text
+    if piece.styles & SOURCE:
+        return KEPT + text.replace("\n", f"\n{KEPT}")
+    if piece.styles & CODE:
+        return _code_span(text)
+    if escapes == "none" and linked and not _balanced(text):
+        escapes = "likely"
+    if escapes == "all" or (escapes == "likely" and linked and "://" in text):
+        text = _ALL.sub(r"\\\g<0>", text)
+    elif escapes == "likely":
+        text = _LIKELY.sub(lambda found: found["harmless"] or f"\\{found[0]}", text)
+    if brackets or (linked and escapes != "none"):
+        text = text.replace("[", "\\[")
+        text = text.replace("]", "\\]") if linked else text
+    return _INVISIBLE.sub(lambda found: f"&#{ord(found[0])};", text)
+
+
+def _code_span(code: str) -> str:
+    lengths = {len(ticks) for ticks in re.findall("`+", code)}
+    ticks = "`" * next(length for length in range(1, len(code) + 2) if length not in lengths)
+    padded = "`" in (code[0], code[-1]) or (code[0] == code[-1] == " " and code.strip(" "))
+    return f"{ticks} {code} {ticks}" if padded else f"{ticks}{code}{ticks}"
+
+
+def _balanced(text: str) -> bool:
+    return re.fullmatch(r"(?:[^\[\]]++|\[[^\[\]]*+\])*+(?<!\\)", text) is not None
