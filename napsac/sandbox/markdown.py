@@ -44,8 +44,12 @@ def _indent(text: str, prefix: str) -> str:
 
 
 def _text(body: Json, v2: bool) -> str:
+    text = inline(body.get("rich_text", []), v2)
+    if v2:
+        # CommonMark would drop space at either end, and a heading's closing hashes.
+        text = re.sub(r"^\s|\s$|(?<= )#(?=#*$)", lambda edge: f"&#x{ord(edge[0]):X};", text)
     # Text that starts like a heading, a list item or a quote must not read back as one.
-    return _BLOCK_MARKER.sub(r"\1\\", inline(body.get("rich_text", []), v2))
+    return _BLOCK_MARKER.sub(r"\1\\", text)
 
 
 def _marker(kind: str, body: Json, number: int) -> str:
@@ -98,7 +102,9 @@ def _v2_block(block: Json, number: int) -> str:
         line = marker + (f'<span color="{color}">{text}</span>' if color else text)
         if not nested:
             return line
-        gap = "\n" if block["children"][0]["type"] in LIST_ITEMS else "\n\n"
+        # In CommonMark only some list items can follow a line of text directly.
+        gap = "\n" if re.match(r"(-|1\.) \S", nested) else "\n\n"
+        line += "" if text or kind == "to_do" else "<p />"
         return line + gap + _indent(nested, " " * (2 if kind == "to_do" else len(marker)))
     if kind == "toggle" or body.get("is_toggleable"):
         heading = f"h{kind[-1]}" if kind in HEADINGS else ""

@@ -101,7 +101,7 @@ _PAGE_FIELDS = {
 
 
 def _page_changes(body: Json) -> Json:
-    changes = {key: body[key] for key in ("icon", "cover", "is_locked") if key in body}
+    changes: Json = {key: body[key] for key in ("icon", "cover", "is_locked") if key in body}
     title = body.get("properties", {}).get("title")
     if title is not None:
         changes["title"] = title["title"] if isinstance(title, dict) else title

@@ -90,7 +90,7 @@ class Store:
                     raise
             except sqlite3.DatabaseError as error:
                 self.close()
-                if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
                     raise self._not_a_sandbox() from error
                 raise SetupError(
                     f"The sandbox {self._path} cannot be used ({error}). Choose another file."
