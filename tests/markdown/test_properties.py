@@ -1,0 +1,134 @@
+"""Seeded random documents and pages."""
+
+import re
+from html import unescape
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from napsac import to_blocks
+from tests.markdown.helpers import (
+    PAGE_ID,
+    bare,
+    html,
+    mention,
+    paragraph,
+    read,
+    round_trip,
+    text,
+)
+
+seeded = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=list(HealthCheck),
+)
+
+MARKS = [*"*_~`[]()<>\\&:!#|=", "**", "~~", "![", "--", "$$", "&amp;"]
+MARKS += ["<b>", "<em>", "</em>", "<br>", "<!--", "-->"]
+LINKS = ["https://example.com/a_b", "https://example.com/(a) b", "mailto:a@example.com"]
+OPENERS = [
+    "- ",
+    "1. ",
+    "3. ",
+    "> ",
+    "# ",
+    "- [ ] ",
+    "```",
+    "---",
+    "    ",
+    "[x]: /u",
+    "-|-",
+    "tags: ",
+]
+WORDS = ["word", "snake_case", "注意：", "😀", "www.example.com", "[a](a.md)", LINKS[0]]
+SPACES = [" ", " ", "\n", "\n\n", "\t", "\xa0", "\u2028", "\ufeff"]
+
+
+def joined(parts, most, between=""):
+    return st.lists(parts, min_size=1, max_size=most).map(between.join)
+
+
+fragments = st.sampled_from(MARKS + OPENERS + WORDS + SPACES)
+styles = st.sets(st.sampled_from(["bold", "italic", "strikethrough", "code"]), max_size=2)
+items = st.builds(
+    lambda content, chosen, link, color: text(content, *chosen, link=link, color=color),
+    joined(fragments, 4),
+    styles,
+    st.sampled_from([None] * 6 + LINKS),
+    st.sampled_from(["default", "default", "gray"]),
+) | st.builds(mention, st.just("page"), st.just({"id": PAGE_ID}), joined(fragments, 2))
+rich_texts = st.lists(items, max_size=3)
+rows = st.builds(bare, st.just("table_row"), cells=st.lists(rich_texts, min_size=2, max_size=2))
+PARENTS = ["paragraph", "bulleted_list_item", "numbered_list_item", "to_do", "quote", "callout"]
+leaves = st.one_of(
+    st.builds(bare, st.sampled_from([*PARENTS, "heading_1", "heading_4"]), rich_text=rich_texts),
+    st.builds(bare, st.just("code"), rich_text=rich_texts, caption=rich_texts),
+    st.builds(bare, st.just("image"), external=st.just({"url": LINKS[0]}), caption=rich_texts),
+    st.builds(bare, st.just("table"), children=st.lists(rows, min_size=1, max_size=2)),
+    st.builds(bare, st.just("equation"), expression=joined(fragments, 3)),
+    st.builds(bare, st.just("child_page"), title=joined(fragments, 2)),
+    st.just(bare("divider")),
+)
+blocks = st.recursive(
+    leaves,
+    lambda children: st.builds(
+        bare,
+        st.sampled_from([*PARENTS, "column"]),
+        rich_text=rich_texts,
+        children=st.lists(children, max_size=2),
+    ),
+    max_leaves=4,
+)
+
+
+def nested(marker, markdown):
+    return marker + markdown.replace("\n", "\n" + (marker if marker == "> " else " " * len(marker)))
+
+
+phrases = st.builds(
+    str.format,
+    st.sampled_from(
+        ["{}", "**{}**", "*{}*", "~~{}~~", "`{}`", "[{}](b.md)", "[{}](http://a.io/b)"]
+    ),
+    st.sampled_from(["word", "two words", "snake_case", "a * b", "$5", "C:\\Users", "注意", "R&D"]),
+)
+sections = st.recursive(
+    st.builds(
+        str.format,
+        st.sampled_from(["{}", "## {}", "##### {}", "```sh\n{}\n```", "| h |\n|---|\n| {} |"]),
+        joined(phrases, 4, " "),
+    ),
+    lambda inner: st.builds(nested, st.sampled_from(["- ", "1. ", "> "]), joined(inner, 3, "\n\n")),
+    max_leaves=5,
+)
+
+
+@seeded
+@given(joined(sections, 3, "\n\n"))
+def test_well_formed_markdown_renders_the_same_after_a_round_trip(markdown):
+    assert html(round_trip(markdown)) == html(markdown)
+
+
+@seeded
+@given(joined(fragments, 25))
+def test_any_text_keeps_its_words_and_settles_in_one_trip(markdown):
+    back = round_trip(markdown)
+    assert read(*to_blocks(markdown)) == back
+    assert back.count("word") >= markdown.count("word")
+
+
+@seeded
+@given(st.lists(blocks, max_size=3))
+def test_writing_a_pages_own_text_changes_no_block(page):
+    assert read(*page) == read(*page, paragraph())
+
+
+@seeded
+@given(st.lists(st.tuples(joined(st.sampled_from([*MARKS, "word", " "]), 3), styles), max_size=4))
+def test_github_shows_the_characters_that_a_person_typed(runs):
+    markdown = read(paragraph(*(text(content, *chosen) for content, chosen in runs)))
+    visible = unescape(re.sub("<[^>]*>", "", html(markdown)))
+    assert visible.split() == "".join(content for content, _ in runs).split()
