@@ -1,27 +1,32 @@
 """`memory_search`. Notion's own search sees only titles, so the pages are read and ranked here."""
 
+import json
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from napsac.errors import InvalidInput, NotionError
 from napsac.format import paths
-from napsac.format.text import clean, plural
-from napsac.memory.ranking import Searchable, rank
+from napsac.format.text import clean, count_tokens, plural, shorten
+from napsac.memory.ranking import Hit, Searchable, rank
 from napsac.memory.reading import LEFT_OUT, count_within
 from napsac.memory.results import SearchHit, SearchResult, joined_warnings
 from napsac.memory.tree import Page, twin_warning
 from napsac.memory.workspace import Workspace
-from napsac.notion.page_markdown import read_page_markdown
+from napsac.notion.page_markdown import hides_an_address, read_page_markdown, readable_text
 
 MAX_AGE = timedelta(minutes=5)
 # An edit time is cut to the minute, so it proves nothing until that minute is safely over.
 _SETTLING = timedelta(minutes=2)
 _MAX_QUERY_LENGTH = 2000
+_MAX_UNREAD_LENGTH = 400
+# The JSON around the results.
+_ENVELOPE_TOKENS = 10
 
 
 class _Remembered(NamedTuple):
     page: Page
     read_at: datetime
+    writes_before: int
     file: Searchable
 
 
@@ -29,7 +34,6 @@ class Searcher:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._remembered: dict[str, _Remembered] = {}
-        self._writes_seen = 0
 
     def search(self, query: str, tokens: int | None) -> SearchResult:
         query = clean(query).strip()
@@ -38,41 +42,26 @@ class Searcher:
         tree = self._workspace.tree()
         pages = tree.distinct_files()
         files, unread = self._read(pages)
-        hits = [
-            SearchHit(
-                path=file.path,
-                topic=file.header.text("topic") or paths.name_of(file.path),
-                tags=file.header.items("tags"),
-                snippet=snippet,
-            )
-            for file, snippet in rank(files, query)
-        ]
-        shown = count_within([len(hit.model_dump_json()) + 12 for hit in hits], tokens)
-        left_out = f"{LEFT_OUT} {plural(len(hits) - shown, 'weaker result')}. Narrow the query."
-        twins = {page.path for page in set(tree.files) - set(pages)}
-        warning = joined_warnings(
-            left_out if shown < len(hits) else None,
-            f"Not searched, as Notion refused to show it: {', '.join(unread)}." if unread else None,
-            *(twin_warning(tree.matches(hit.path)) for hit in hits[:shown] if hit.path in twins),
-        )
-        return SearchResult(results=hits[:shown], warning=warning)
+        twinned = {page.path for page in set(tree.files) - set(pages)}
+        twin_warnings = {path: twin_warning(tree.matches(path)) or "" for path in twinned}
+        return _within_budget(rank(files, query), twin_warnings, _unread_warning(unread), tokens)
 
     def _read(self, pages: list[Page]) -> tuple[list[Searchable], list[str]]:
         connection = self._workspace.notion.connection
-        now = connection.now()
-        # That a listing shows each page's edit time is unverified; our own writes are certain.
-        earlier = self._remembered if connection.possible_writes == self._writes_seen else {}
-        self._writes_seen = connection.possible_writes
+        now, writes = connection.now(), connection.possible_writes
         known = {
             page.id: seen
             for page in pages
-            if (seen := earlier.get(page.id))
+            if (seen := self._remembered.get(page.id))
             and seen.page == page
+            # That a listing shows each page's edit time is unverified; our own writes are certain.
+            and seen.writes_before == writes
             and page.edited + _SETTLING <= seen.read_at <= now <= seen.read_at + MAX_AGE
         }
         rest = [page for page in pages if page.id not in known]
         for page, file in zip(rest, self._workspace.read_each(self._analyse, rest), strict=True):
-            known |= {page.id: _Remembered(page, now, file)} if file else {}
+            if file:
+                known[page.id] = _Remembered(page, now, writes, file)
         self._remembered = known
         unread = [page.path for page in pages if page.id not in known]
         return [seen.file for seen in known.values()], unread
@@ -84,7 +73,7 @@ class Searcher:
             if not error.is_refusal:
                 raise
             markdown = None
-        if markdown is not None:
+        if markdown is not None and not hides_an_address(markdown):
             return Searchable(page.path, *read_page_markdown(markdown))
         try:
             document = self._workspace.read(page)
@@ -92,4 +81,38 @@ class Searcher:
             if not error.is_refusal:
                 raise
             return None
-        return Searchable(page.path, document.header, document.body)
+        return Searchable(page.path, document.header, readable_text(document.body), document.body)
+
+
+def _unread_warning(unread: list[str]) -> str:
+    named = shorten(", ".join(unread), _MAX_UNREAD_LENGTH)
+    return named and f"Notion refused to show {plural(len(unread), 'file')}, not searched: {named}."
+
+
+def _within_budget(
+    hits: list[Hit], twin_warnings: dict[str, str], unread_warning: str, tokens: int | None
+) -> SearchResult:
+    if tokens is not None:
+        tokens = max(tokens - count_tokens(unread_warning) - _ENVELOPE_TOKENS, 0)
+    results, sizes, total = [], [], 0
+    for file, snippet in hits:
+        result = SearchHit(
+            path=file.path,
+            topic=file.header.text("topic") or paths.name_of(file.path),
+            tags=file.header.items("tags"),
+            snippet=snippet(),
+        )
+        results.append(result)
+        as_sent = json.dumps(result.model_dump(), ensure_ascii=False)
+        sizes.append(len(f"{as_sent}, {twin_warnings.get(file.path, '')} "))
+        total += sizes[-1]
+        if tokens is not None and total > tokens * 4:
+            break
+    del results[count_within(sizes, tokens) :]
+    left_out = len(hits) - len(results)
+    warning = joined_warnings(
+        f"{LEFT_OUT} {plural(left_out, 'weaker result')}. Narrow the query." if left_out else None,
+        unread_warning,
+        *(twin_warnings.get(result.path) for result in results),
+    )
+    return SearchResult(results=results, warning=warning)

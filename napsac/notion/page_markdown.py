@@ -1,70 +1,257 @@
-"""The text in a reply of the page Markdown endpoint, in either of Notion's dialects."""
+"""The text in a reply of the page Markdown endpoint, in either of Notion's dialects.
+
+A reply does not say which dialect it is in, so one reader takes the forms of both.
+"""
 
 import html
 import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
 
 from napsac.format.header import Header, read_quotes, read_tags_paragraph, split_frontmatter
+from napsac.format.links import linked_page_id
+from napsac.markdown import languages
 
+# Named one by one, because v2 keeps a tag that it does not know as text.
 _TAGS = (
-    "b|i|s|u|p|span|quote|callout|toggle|details|summary|columns?|table|tr|td|th|col|colgroup|"
-    "page|database|mention(?:-[a-z-]+)?|date|bookmark|embed|unknown|empty-block|h[1-4]|li|ul|ol|"
-    "synced[_-]block(?:[_-]reference)?|file|image|video|audio|pdf|tabs?|caption|equation|"
-    "table[_-]of[_-]contents|meeting-notes"
+    "b|i|s|u|p|strong|em|del|span|quote|callout|toggle|details|summary|columns?|"
+    "table|thead|tbody|tr|td|th|col|colgroup|page|database|mention(?:-[a-z-]+)?|date|bookmark|"
+    "embed|unknown|empty-block|h[1-4]|li|ul|ol|synced[_-]block(?:[_-]reference)?|file|image|"
+    "video|audio|pdf|tabs?|caption|equation|table[_-]of[_-]contents|meeting-notes|breadcrumb"
 )
+_PLAIN_LABELS = (languages.PLAIN, "plaintext", "text", "txt")
+_STYLE_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~"}
+# No branch may fail after a long scan more than a few times a line, or reading turns quadratic.
 _MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
-    r"|<code>(?P<tagged>.{0,4000}?)</code>"
-    r"|(?P<ticks>`++)(?P<code>.{1,4000}?)(?P=ticks)"
-    r"|(?P<break><br ?/?>|\\$)"
-    rf'|</?(?P<tag>{_TAGS})(?P<attributes>(?: [\w-]+="[^"]*")*) ?/?>'
-    r'| ?\{(?:color|toggle)="[^{}]*"\}|(?<!\s)(?:\*+|~~)|(?:\*+|~~)(?!\s)'
-    r"|(?P<entity>&(?:lt|gt|amp|quot|nbsp|#\d+|#x[0-9a-fA-F]+);)"
+    r"|<code>(?P<tagged>.+?)(?:</code>|(?!.))"
+    r"|(?P<ticks>`{1,8}+)(?P<code>.+?)(?P=ticks)"
+    r"|(?P<break><br ?/?>|\\?\n)"
+    rf"""|</?(?P<tag>{_TAGS})(?P<attributes>(?: ++[\w-]++(?:="[^"<]*+"|='[^'<]*+')?)*+) *+/?>"""
+    r'|(?P<colour> ?\{(?:color|toggle)="[^{}]*+\}$)'
+    r"|(?P<emphasis>\*++|~~)"
+    r"|(?P<entity>&(?:lt|gt|amp|quot|apos|nbsp|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});)"
+    r"|(?P<link_start>!?\[)"
+    r"|\]\((?P<target>(?:\\.|[^\s()\\]|\([^\s()]*+\))*+)\)"
 )
-_SHOWN_ATTRIBUTE = re.compile(r' (?:source|start|end|icon)="([^"]*)"')
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_SHOWN_ATTRIBUTE = re.compile(r' (?:source|src|start|end|icon)="([^"]*)"')
 _URL_ATTRIBUTE = re.compile(r' url="([^"]*)"')
-_FENCE = re.compile(r"[\s>]*(`{3,}|~{3,})([^`]*)$")
+_FENCE = re.compile(r"([\s>]*+(?:(?:[-*+]|\d{1,9}\.) )?)(`{3,}+|~{3,}+)([^`]*+)$")
+_BULLET = re.compile(r"^(\s*+)[*+](?= )")
+_EMPTY = re.compile(r"\s*+(?:<p ?/>|<empty-block ?/>)?\s*+")
+_TABLE_RULE = re.compile(r"\s*+\|(?: *+:?-{3,}+:? *+\|)++\s*+")
+_TABLE = re.compile(r"\s*+<table[ >]")
+_ROW = re.compile(r"\s*+(?:<table[^<>]*+>)?<tr[ >]")
+_CELL = re.compile(r"\\.|(</t[dh]>)")
+_TAGGED_QUOTE = re.compile(r"<quote(?: [^<>]*+)?>")
+_HIDDEN_ADDRESS = re.compile(r'<unknown [^<>]*alt="(?:bookmark|embed|link.preview)"')
+_LINK = re.compile(r"(?<!\\)\[([^\[\]]*+)\]\(([^\s()]++)\)")
+# A link whose text changes style comes as several links.
+_SPLIT_LINK = re.compile(r"\]\(([^\s()]++)\)([*~`]*+)\[(?=[^\[\]]*+\]\(\1\))")
 
 
-def read_page_markdown(markdown: str) -> tuple[Header, str]:
-    """The header, and the rest as a person reads it: no tags, escapes or emphasis marks."""
+class PageText(NamedTuple):
+    header: Header
+    readable: str
+    """The body as a person reads it: no tags, escapes, emphasis marks or link targets."""
+    written: str
+    """The body with its marks and link targets, close to how `get` spells it."""
+
+
+class _Line(NamedTuple):
+    readable: str
+    written: str
+
+
+def read_page_markdown(markdown: str) -> PageText:
+    blocks = list(_blocks(markdown))
+    header, taken = _header(blocks)
+    return _page_text(header or Header(), blocks[taken:] if header else blocks)
+
+
+def readable_text(body: str) -> str:
+    """Markdown that has no header, as a person reads it."""
+    return _page_text(Header(), list(_blocks(body))).readable
+
+
+def hides_an_address(markdown: str) -> bool:
+    """Whether the reply names a bookmark or an embed without saying where it leads."""
+    return bool(_HIDDEN_ADDRESS.search(markdown))
+
+
+class _Code(NamedTuple):
+    label: str
+    text: str
+
+
+def _blocks(markdown: str) -> Iterator[str | _Code]:
+    """Each fenced block, and each other block's Markdown. A table's rows come one by one."""
+    lines = iter(markdown.replace("\r\n", "\n").split("\n"))
+    needs_rule = False
+    for line in lines:
+        needs_rule = needs_rule or bool(_TABLE.match(line))
+        if fence := _FENCE.match(line):
+            yield _code(fence, lines)
+        elif _ROW.match(line):
+            row, width = _pipe_row(line, lines)
+            yield row
+            yield from ["|" + "---|" * width] if needs_rule and width else []
+            needs_rule = False
+        elif not _EMPTY.fullmatch(line):
+            parts = [_BULLET.sub(r"\1-", line)]
+            while _ends_in_break(parts[-1]) and (following := next(lines, "")):
+                parts.append(following.lstrip(" \t>"))
+            yield "\n".join(parts)
+
+
+def _ends_in_break(line: str) -> bool:
+    return (len(line) - len(line.rstrip("\\"))) % 2 == 1
+
+
+def _code(fence: re.Match[str], lines: Iterator[str]) -> _Code:
+    margin, marks = re.sub(r"[^\s>]", " ", fence[1]), fence[2]
+    inside = []
+    for line in lines:
+        # A fence further in than the opening one belongs to the code.
+        text = line.removeprefix(margin)
+        if text.startswith(marks) and not text.rstrip().strip(marks[0]):
+            break
+        inside.append(text)
+    # One dialect says `py` and `txt`, the other `python` and `plain text`.
+    label = fence[3].strip()
+    if (language := languages.language_for(label)) != languages.PLAIN or label in _PLAIN_LABELS:
+        label = languages.label_for(language)
+    return _Code(label, "\n".join(inside))
+
+
+def _pipe_row(opening: str, lines: Iterator[str]) -> tuple[str, int]:
+    """A row of tags as `get` writes it, and its number of cells."""
+    parts = [opening.strip()]
+    while "</tr>" not in parts[-1] and (line := next(lines, None)) is not None:
+        parts.append(line.strip())
+    tagged = "".join(parts)
+    row = "| " + _CELL.sub(lambda found: " | " if found[1] else found[0], tagged)
+    return row, sum(map(bool, _CELL.findall(tagged)))
+
+
+def _page_text(header: Header, blocks: list[str | _Code]) -> PageText:
     lines = []
-    fence = ""
-    for line in markdown.split("\n"):
-        found = _FENCE.match(line)
-        if fence:
-            closes = found and found[1].startswith(fence) and not found[2].strip()
-            fence = "" if closes else fence
-        elif found:
-            fence = found[1]
+    for block in blocks:
+        if isinstance(block, _Code):
+            lines.append(_Line(block.text, f"```{block.label}\n{block.text}\n```"))
+        elif _TABLE_RULE.fullmatch(block):
+            lines.append(_Line("", "|" + "---|" * (block.count("|") - 1)))
+        elif block.lstrip().startswith("|"):
+            # In a row, a pipe is escaped even inside code.
+            lines.append(_Line(*(text.replace("\\|", "|") for text in _inline(block))))
         else:
-            line = _MARKUP.sub(_plain, line)
-        lines += [line] if line.strip() else []
-    header, taken = _header(lines)
-    return header or Header(), "\n".join(lines[taken:])
+            lines.append(_inline(block))
+    readable = "\n".join(line.readable.rstrip() for line in lines if line.readable.strip())
+    written = "\n".join(line.written.rstrip() for line in lines if line.written.strip())
+    return PageText(header, readable, written)
 
 
-def _plain(found: re.Match[str]) -> str:
-    if found["break"]:
-        return "\n"
-    if found["entity"]:
-        return html.unescape(found["entity"])
-    if found["tag"]:
-        # A page's own address is noise; a bookmark's is its text.
-        is_link = found["tag"] in ("bookmark", "embed", "unknown")
-        urls = _URL_ATTRIBUTE.findall(found["attributes"]) if is_link else []
-        return " ".join(urls + _SHOWN_ATTRIBUTE.findall(found["attributes"]))
-    return found["escaped"] or found["tagged"] or found["code"] or ""
+def _inline(markdown: str) -> _Line:
+    markdown = _SPLIT_LINK.sub(r"\2", markdown)
+    marks = list(_MARKUP.finditer(markdown))
+    emphasis = _emphasis_among(marks)
+    pieces: list[_Line] = []
+    link_start: int | None = None
+    end = 0
+    for mark in marks:
+        between, end = markdown[end : mark.start()], mark.end()
+        pieces.append(_Line(between, between))
+        if mark["target"] is not None and link_start is not None:
+            pieces[link_start:] = [_link(pieces[link_start:], mark["target"])]
+            link_start = None
+        else:
+            link_start = len(pieces) if mark["link_start"] else link_start
+            pieces.append(_Line("", mark[0]) if mark in emphasis else _piece(mark))
+    return _joined([*pieces, _Line(markdown[end:], markdown[end:])])
 
 
-def _header(lines: list[str]) -> tuple[Header | None, int]:
-    if not lines:
+def _emphasis_among(marks: list[re.Match[str]]) -> set[re.Match[str]]:
+    """v2 need not escape stars that cannot pair up, as in `2*3`, `a * b` or `*.py, *.js`."""
+
+    def touches_text(mark: re.Match[str]) -> bool:
+        return bool(mark.string[max(mark.start() - 1, 0) : mark.end() + 1].strip(" \t*~"))
+
+    def may_close(mark: re.Match[str]) -> bool:
+        return len(mark[0]) > 1 or not mark.string[mark.start() - 1].isspace()
+
+    found = [
+        mark for mark in marks if mark["emphasis"] and (len(mark[0]) > 1 or touches_text(mark))
+    ]
+    return set(found) if any(map(may_close, found[1:])) else set()
+
+
+def _piece(mark: re.Match[str]) -> _Line:
+    if code := mark["tagged"] or mark["code"]:
+        return _Line(code, f"`{code}`")
+    if mark["entity"]:
+        # In v1 it is literal text, so the written form keeps it.
+        return _Line(html.unescape(mark[0]), mark[0])
+    if mark["tag"] in _STYLE_MARKS:
+        return _Line("", _STYLE_MARKS[mark["tag"]])
+    if mark["tag"]:
+        text = _shown_by(mark["tag"], mark["attributes"])
+    elif mark["break"] or mark["colour"]:
+        text = "\n" if mark["break"] else ""
+    else:
+        text = mark["escaped"] or mark[0]
+    return _Line(text, text)
+
+
+def _shown_by(tag: str, attributes: str) -> str:
+    # A page's own address is noise; a bookmark's is its text.
+    urls = _URL_ATTRIBUTE.findall(attributes) if tag in ("bookmark", "embed") else []
+    shown = html.unescape(" ".join(urls + _SHOWN_ATTRIBUTE.findall(attributes)))
+    return f"{shown} " if shown and not tag.endswith("date") else shown
+
+
+def _link(pieces: list[_Line], target: str) -> _Line:
+    opening, text = pieces[0].written, _joined(pieces[1:])
+    address = _ESCAPE.sub(r"\1", target)
+    # Notion turns a bare address into a link to itself, sometimes with a slash added.
+    if opening == "[" and text.written.rstrip("/") == address.rstrip("/"):
+        return text
+    return _Line(text.readable, f"{opening}{text.written}]({address})")
+
+
+def _joined(pieces: list[_Line]) -> _Line:
+    return _Line("".join(one.readable for one in pieces), "".join(one.written for one in pieces))
+
+
+def _header(blocks: list[str | _Code]) -> tuple[Header | None, int]:
+    """The header, as `get` would read it, and how many blocks it takes up."""
+    if blocks and isinstance(code := blocks[0], _Code):
+        header, rest = split_frontmatter(code.text)
+        return header if code.label == "yaml" and not rest.strip() else None, 1
+    prose = list(map(str, takewhile(lambda block: isinstance(block, str), blocks)))
+    if not prose:
         return None, 0
-    if fence := _FENCE.match(lines[0]):
-        end = next((at for at, line in enumerate(lines) if at and line.strip() == fence[1]), 0)
-        header, rest = split_frontmatter("\n".join(lines[1:end]))
-        return (header, end + 1) if header and not rest else (None, 0)
-    if header := read_tags_paragraph(lines[0]):
-        return header, 1
-    end = next((at for at, line in enumerate(lines) if not line.startswith(">")), len(lines))
-    # Notion turns an address in a header into a link to itself.
-    return read_quotes([re.sub(r"\[([^\[\]]+)\]\(\S+\)", r"\1", line[1:]) for line in lines[:end]])
+    if _TAGGED_QUOTE.match(prose[0]):
+        # v2 writes a coloured quote as a tag. One with children is no header.
+        taken = next((at for at, line in enumerate(prose[:3], 1) if line.endswith("</quote>")), 0)
+        return read_quotes([_header_text("".join(prose[:taken]))])[0], taken
+    quotes = list(takewhile(lambda block: block.startswith(">"), prose))
+    after = prose[len(quotes) or 1 :][:1]
+    # v1 indents a block's children.
+    has_children = bool(after) and after[0].startswith("\t")
+    if quotes:
+        return read_quotes([_header_text(one[1:]) for one in quotes[: len(quotes) - has_children]])
+    is_prose = has_children or re.match(r"`|<(?:code|callout|toggle|details|h\d)", prose[0])
+    return None if is_prose or "](" in prose[0] else read_tags_paragraph(_header_text(prose[0])), 1
+
+
+def _header_text(markdown: str) -> str:
+    """Values are plain text, so a link is spelled out unless its text already names the target."""
+
+    def kept_if_hidden(link: re.Match[str]) -> str:
+        text, target = (part.replace("\\", "") for part in link.groups())
+        is_named = linked_page_id(target) or target.partition("//")[2].strip("/") in text
+        return link[0] if is_named else f"\\{link[0]}"
+
+    return _inline(_LINK.sub(kept_if_hidden, markdown)).readable
