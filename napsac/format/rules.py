@@ -3,7 +3,7 @@
 from datetime import date
 
 from napsac.format.header import KNOWN_KEYS, Header
-from napsac.format.rows import describe
+from napsac.format.rows import INTRO, describe
 
 FORMAT = 1
 FORMAT_LINE = f"NAPSAC memory, format {FORMAT}"
@@ -18,6 +18,7 @@ DIRECTORIES = {
 STARTER_HEADER = Header(("description: Facts that belong to no other file",))
 NOTE_TYPES = ("decision", "preference", "pattern", "fix")
 DIGEST_SECTION_TOKENS = 500
+WATERMARK = 'Folded {count}, the last beginning: "{opening}"'
 
 EXAMPLE_PATH = "projects/ledger"
 EXAMPLE_HEADER = Header(
@@ -57,6 +58,8 @@ SHARED = {
     "format_line": FORMAT_LINE,
     "starter": header_line(STARTER_HEADER),
     "note_types": ", ".join(NOTE_TYPES),
+    "watermark_example": WATERMARK.format(count=2, opening="Cutover moves to 7 September"),
+    "index_intro": INTRO,
     "digest_tokens": str(DIGEST_SECTION_TOKENS),
 }
 

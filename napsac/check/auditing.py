@@ -1,0 +1,130 @@
+"""Running the rules over a snapshot, and applying their repairs."""
+
+import difflib
+from collections.abc import Collection
+from typing import NamedTuple
+
+from napsac.check.findings import Finding, Problem, Report
+from napsac.check.repairs import Archive, MergeDirectory, RebuildIndex, Repair, Rewrite, teach
+from napsac.check.rules import RULES, Rule
+from napsac.check.secrets import redacted
+from napsac.check.snapshot import Snapshot, take_snapshot
+from napsac.errors import InvalidInput
+from napsac.format.links import page_url
+from napsac.format.rules import FORMAT
+from napsac.markdown.document import Document
+from napsac.memory.api import Memory, workspace_of
+from napsac.memory.index import Survey
+from napsac.memory.saving import reporting_failure
+from napsac.memory.tree import Page
+
+# One repair can uncover another, as when a renamed page turns out to be in the wrong place.
+_MAX_ROUNDS = 8
+
+
+class _Found(NamedTuple):
+    finding: Finding
+    repair: Repair | None
+
+
+def explain(rule: str) -> str:
+    """A rule's manual, in Markdown."""
+    return _rule(rule).manual
+
+
+def audit(
+    memory: Memory,
+    *,
+    select: Collection[str] = (),
+    ignore: Collection[str] = (),
+    fix: bool = False,
+    dry_run: bool = False,
+) -> Report:
+    """Read the workspace once and report on it. Only `fix` without `dry_run` writes.
+
+    `select` overrides the workspace's own `ignored rules`; `ignore` adds to them.
+    """
+    selected, ignored = ({_rule(name).id for name in names} for names in (select, ignore))
+    workspace = workspace_of(memory)
+    fixed: list[Finding] = []
+    read: dict[str, Document] = {}
+    tried: set[Repair] = set()
+    with workspace.writing:
+        for rounds_left in reversed(range(_MAX_ROUNDS + 1)):
+            survey = Survey.take(workspace, initialised=False)
+            snapshot = take_snapshot(survey, RULES, read)
+            ids = (
+                selected or set(RULES) - set(snapshot.conventions.settings["ignored rules"])
+            ) - ignored
+            found = _run(snapshot, [rule for rule in RULES.values() if rule.id in ids])
+            fixable = [one for one in found if fix and one.repair and one.repair not in tried]
+            if dry_run or not fixable or not rounds_left:
+                fixed += [one.finding for one in fixable if dry_run]
+                break
+            now = _first_stage(fixable)
+            repairs = list(dict.fromkeys(one.repair for one in now if one.repair))
+            teach(survey, snapshot.files)
+            with reporting_failure(workspace, "The repair"):
+                for repair in repairs:
+                    repair.apply(survey)
+            tried.update(repairs)
+            fixed += [one.finding for one in now]
+            rewritten = {repair.page.id for repair in repairs if isinstance(repair, Rewrite)}
+            read = {p.id: one for p, one in snapshot.files.items() if p.id not in rewritten}
+    findings = [one.finding for one in found]
+    errors = sum(finding.severity == "error" for finding in findings)
+    return Report(
+        findings=findings,
+        fixed=[finding for finding in fixed if dry_run or finding not in findings],
+        files=len(snapshot.tree.files),
+        errors=errors,
+        warnings=len(findings) - errors,
+    )
+
+
+def _first_stage(found: list[_Found]) -> list[_Found]:
+    """Pages leave before others take their names or places, and the index comes last."""
+
+    def stage(one: _Found) -> int:
+        if isinstance(one.repair, MergeDirectory | Archive):
+            return 0
+        return 2 if isinstance(one.repair, RebuildIndex) else 1
+
+    first = min(map(stage, found))
+    return [one for one in found if stage(one) == first]
+
+
+def _rule(name: str) -> Rule:
+    rule = RULES.get(name.strip().lower())
+    if rule is None:
+        nearest = difflib.get_close_matches(name, RULES, 1)
+        hint = f"Did you mean {nearest[0]}?" if nearest else f"The rules are {', '.join(RULES)}."
+        raise InvalidInput(f"There is no rule {name!r}. {hint}")
+    return rule
+
+
+def _run(snapshot: Snapshot, rules: list[Rule]) -> list[_Found]:
+    may_fix = (snapshot.conventions.format or FORMAT) <= FORMAT
+    found = [
+        _Found(_finding(snapshot, rule, problem, may_fix), problem.repair if may_fix else None)
+        for rule in rules
+        for problem in rule.check(snapshot)
+    ]
+    return sorted(found, key=lambda one: (one.finding.path, one.finding.url, one.finding.severity))
+
+
+def _finding(snapshot: Snapshot, rule: Rule, problem: Problem, may_fix: bool) -> Finding:
+    where = problem.where
+    if isinstance(where, Page):
+        path, url = where.path or where.title or "Untitled", where.url
+    else:
+        path, url = where, page_url(snapshot.tree.root_id)
+    return Finding(
+        rule=rule.id,
+        severity=problem.severity or rule.severity,
+        path=redacted(path),
+        message=redacted(problem.message),
+        remedy=redacted(problem.remedy),
+        url=url,
+        fixable=may_fix and problem.repair is not None,
+    )

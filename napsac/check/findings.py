@@ -1,0 +1,49 @@
+"""What a rule finds, and what an audit reports."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field
+
+from napsac.check.repairs import Repair
+from napsac.memory.results import Result
+from napsac.memory.tree import Page
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A rule's word on a page, or on a title that has none. `severity` overrides the rule's."""
+
+    where: Page | str
+    message: str
+    remedy: str
+    repair: Repair | None = None
+    severity: Severity | None = None
+
+
+class Finding(Result):
+    rule: str = Field(description="The rule's id.")
+    severity: Severity
+    path: str = Field(description="The file's path, or the title of any other page.")
+    message: str = Field(description="What is wrong.")
+    remedy: str = Field(description="How to mend it.")
+    url: str = Field(description="The page to open.")
+    fixable: bool = Field(description="Whether --fix mends it.")
+
+
+class Report(Result):
+    """The result of `napsac check`."""
+
+    findings: list[Finding] = Field(description="What is wrong now, by page.")
+    fixed: list[Finding] = Field(description="What --fix mended, or in a dry run would mend.")
+    files: int
+    errors: int
+    warnings: int
+
+
+REPORT_SCHEMA = {
+    "$schema": "https://json-schema.org/draft/2020-12/schema",
+    **Report.model_json_schema(),
+}

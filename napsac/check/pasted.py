@@ -1,0 +1,122 @@
+"""Markdown that was pasted as plain text, and the page it was meant to be. Pure."""
+
+import re
+from collections import Counter
+from itertools import groupby, takewhile
+
+from napsac.errors import InvalidInput
+from napsac.format.header import Header, read_quotes, split_frontmatter
+from napsac.format.similarity import words
+from napsac.markdown.blocks import body_of, children_of, is_blank, kind_of, own_text, with_children
+from napsac.markdown.builder import build_blocks
+from napsac.markdown.document import Document, join
+from napsac.markdown.inline_parser import parse_inline
+from napsac.markdown.runs import Block, RichText, from_rich_text, run_of, to_rich_text
+
+_INLINE = re.compile(r"\*\*[^\s*][^*\n]{0,300}\*\*|\[[^\[\]\n]{1,300}\]\(https?://")
+_BLOCK = re.compile(r"^ {0,3}(?:#{1,6} +\S|```|[-*] \[[ xX]\] |\|[ :]*-{3}[-:| ]*$)", re.MULTILINE)
+_ITEM = re.compile(r"^ *(?:[-*+]|\d{1,3}\.) +(?=\S)", re.MULTILINE)
+_CONTINUES = re.compile(r" *(?:\||>|[-*+] |\d+\. )")
+
+
+def converted(document: Document) -> str | None:
+    """The file's text with pasted Markdown made native; None if there is none."""
+    header, rest = _pasted_frontmatter(document.body_blocks)
+    try:
+        blocks = _convert(rest)
+    except InvalidInput:
+        return None
+    if header is None and blocks == document.body_blocks:
+        return None
+    if header and document.frontmatter:
+        header = Header(document.frontmatter.lines + header.lines)
+    text = join(header or document.frontmatter, Document(None, [], blocks).body)
+    return None if text == document.text else text
+
+
+def loses_words(before: str, after: str) -> bool:
+    """List numbers aside, which Notion shows by itself."""
+    had, has = (Counter(words(_ITEM.sub("", text.replace("\\", "")))) for text in (before, after))
+    return bool(had - has)
+
+
+def _is_plain_paragraph(block: Block) -> bool:
+    if kind_of(block) != "paragraph" or children_of(block):
+        return False
+    items = body_of(block)["rich_text"]
+    return all("text" in item for item in items) and all(
+        not run.styles and (not run.link or "//" in run.text) for run in from_rich_text(items)
+    )
+
+
+def _pasted_frontmatter(blocks: list[Block]) -> tuple[Header | None, list[Block]]:
+    if len(blocks) > 1 and kind_of(blocks[0]) == "divider":
+        return _parsed_frontmatter(blocks)
+    if not blocks or not own_text(blocks[0]).lstrip().startswith("---"):
+        return None, blocks
+    lines: list[str] = []
+    for taken, block in enumerate(takewhile(_is_plain_paragraph, blocks[:100]), 1):
+        lines.append(own_text(block))
+        header, rest = split_frontmatter("\n".join(lines))
+        if header is not None and header.fields:
+            # The paragraph that closes the frontmatter may hold the whole file.
+            return header, (build_blocks(rest) if rest.strip() else []) + blocks[taken:]
+    return None, blocks
+
+
+def _parsed_frontmatter(blocks: list[Block]) -> tuple[Header | None, list[Block]]:
+    """Read as Markdown, frontmatter is a divider and then a heading, or text and a divider."""
+    texts = list(takewhile(_is_plain_paragraph, blocks[1:100]))
+    closing = blocks[1 + len(texts) : 2 + len(texts)]
+    if (
+        not closing
+        or kind_of(closing[0]) not in ("divider", "heading_2")
+        or children_of(closing[0])
+    ):
+        return None, blocks
+    lines = [own_text(block) for block in (*texts, *closing) if own_text(block).strip()]
+    header, _ = read_quotes(["\n".join(lines)])
+    return (header, blocks[2 + len(texts) :]) if header else (None, blocks)
+
+
+def _convert(blocks: list[Block]) -> list[Block]:
+    result = []
+    for is_plain, group in groupby(blocks, key=_is_plain_paragraph):
+        run = list(group)
+        source = _source(run) if is_plain else ""
+        if _BLOCK.search(source) or len(_ITEM.findall(source)) > 1:
+            result += build_blocks(source)
+        else:
+            result += map(_convert_inside, run)
+    return result
+
+
+def _source(paragraphs: list[Block]) -> str:
+    """A paste often gives a paragraph per line, which lists, tables and fences must undo."""
+    parts: list[str] = []
+    in_fence, previous = False, ""
+    for paragraph in paragraphs:
+        text = "" if is_blank(paragraph) else own_text(paragraph)
+        tight = in_fence or (_CONTINUES.match(previous) and _CONTINUES.match(text))
+        parts += ["\n" if tight else "\n\n", text]
+        in_fence ^= len(re.findall("^ *```", text, re.MULTILINE)) % 2 == 1
+        previous = text
+    return "".join(parts)
+
+
+def _convert_inside(block: Block) -> Block:
+    kind, body = kind_of(block), body_of(block)
+    if kind != "code" and (items := body.get("rich_text")):
+        block = {**block, kind: {**body, "rich_text": _convert_inline(items)}}
+    children = children_of(block)
+    return with_children(block, _convert(children)) if children else block
+
+
+def _convert_inline(items: RichText) -> RichText:
+    result: RichText = []
+    for item in items:
+        run = run_of(item)
+        is_plain = "text" in item and not run.styles and not run.link
+        parsed = parse_inline(run.text, {}) if is_plain and _INLINE.search(run.text) else [run]
+        result += [item] if parsed == [run] else to_rich_text(parsed)
+    return result

@@ -1,0 +1,60 @@
+"""Two files, directories or system pages have one title.
+
+Readers may get either one, and the library refuses to write to a doubled file. `--fix` moves a
+second directory's pages into the first, and archives a file whose text is the same as its
+twin's. It never picks between files that differ: merge those in Notion.
+"""
+
+from collections.abc import Callable, Iterator
+
+from napsac.check.findings import Problem
+from napsac.check.repairs import Archive, MergeDirectory, Repair
+from napsac.check.snapshot import Snapshot
+from napsac.format import paths
+from napsac.memory.tree import Page
+
+SEVERITY = "error"
+
+
+def check(snapshot: Snapshot) -> Iterator[Problem]:
+    tree = snapshot.tree
+    for title in paths.SYSTEM_PAGES:
+        for extra in tree.system_pages(title)[1:]:
+            yield _problem(extra, tree.system_pages(title)[0], "Delete one of them in Notion.")
+    for pages in _twins(tree.directories, _directory_name):
+        first = min(
+            pages, key=lambda page: (bool(page.directory), page.title != page.top_directory)
+        )
+        for extra in (page for page in pages if page is not first):
+            merge = MergeDirectory(extra, first) if snapshot.may_change(extra) else None
+            yield _problem(extra, first, "Move its pages into the other.", merge)
+    for pages in _twins(tree.files, lambda page: page.path):
+        first = max(pages, key=lambda page: page.directory == paths.directory_of(page.path))
+        for extra in (page for page in pages if page is not first):
+            if _is_copy(snapshot, extra, first):
+                yield _problem(extra, first, "Archive this identical copy.", Archive(extra))
+            else:
+                yield _problem(extra, first, "Merge the two by hand, or rename one.")
+
+
+def _problem(extra: Page, first: Page, remedy: str, repair: Repair | None = None) -> Problem:
+    return Problem(extra, f"Another page has this title: {first.url}", remedy, repair)
+
+
+def _directory_name(page: Page) -> str:
+    return page.directory + (paths.respell(page.title) or page.title)
+
+
+def _twins(pages: list[Page], name: Callable[[Page], str]) -> list[list[Page]]:
+    groups: dict[str, list[Page]] = {}
+    for page in pages:
+        groups.setdefault(name(page), []).append(page)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _is_copy(snapshot: Snapshot, page: Page, other: Page) -> bool:
+    """Placeholders that read alike may stand for different subpages or uploads."""
+    one, two = snapshot.files.get(page), snapshot.files.get(other)
+    if not one or not two or one.sha != two.sha:
+        return False
+    return not any(below.is_fixed for node in one.nodes for below in node.descendants())

@@ -1,0 +1,57 @@
+"""`_index` does not match the pages.
+
+A file with no row, a file with two, and a row that leads to no file are errors. A row with old
+text or an old date, and the original plugin's tables, are warnings. `--fix` rebuilds the rows
+from the pages themselves, whatever their edit times say.
+"""
+
+from collections.abc import Iterator
+
+from napsac.check.findings import Problem
+from napsac.check.repairs import RebuildIndex
+from napsac.check.snapshot import Snapshot
+from napsac.format import paths
+from napsac.memory.index import row_for
+from napsac.memory.index_page import Entry
+from napsac.memory.tree import Page
+
+SEVERITY = "error"
+
+
+def check(snapshot: Snapshot) -> Iterator[Problem]:
+    index = snapshot.tree.system_page(paths.INDEX)
+    if index is None:
+        return
+    if snapshot.index.has_tables:
+        message = "It holds tables, as the original plugin wrote it."
+        yield Problem(index, message, "Convert them to rows.", RebuildIndex(), "warning")
+        return
+    entries = snapshot.index.by_page(snapshot.tree.files)
+    for entry in entries.get(None, ()):
+        message = f"The row for {entry.row.path} leads to no file."
+        yield Problem(index, message, "Remove the row.", RebuildIndex())
+    for page in snapshot.tree.files:
+        rows = entries.get(page.id, [])
+        if not rows:
+            yield Problem(page, "It has no row in _index.", "Add the row.", RebuildIndex())
+        elif len(rows) > 1:
+            yield Problem(page, f"It has {len(rows)} rows in _index.", "Keep one.", RebuildIndex())
+        elif stale := _stale_parts(snapshot, page, rows[0]):
+            message = f"Its row in _index is out of date: {', '.join(stale)}."
+            yield Problem(page, message, "Rewrite the row.", RebuildIndex(), "warning")
+
+
+def _stale_parts(snapshot: Snapshot, page: Page, entry: Entry) -> list[str]:
+    if page not in snapshot.files:
+        return []
+    row, true = entry.row, row_for(page, snapshot.files[page])
+    agrees = {
+        "mention": entry.is_mention,
+        "heading": entry.heading == paths.lawful_directory(page.path),
+        "description": row.description == true.description,
+        "tags": row.tags == true.tags,
+        "topic": row.topic in (true.topic, true.topic_or_name),
+        "ttl": row.ttl == true.ttl,
+        "date": row.updated == true.updated,
+    }
+    return [part for part, same in agrees.items() if not same]

@@ -1,0 +1,26 @@
+"""A page under the root is no part of the memory, such as `preferences` or `Q3/Q4 plan`.
+
+Assistants will not find it. If it is meant to be there, add `stray-page` to `ignored rules`.
+`--fix` never touches it.
+"""
+
+from collections.abc import Iterator
+
+from napsac.check.findings import Problem
+from napsac.check.snapshot import Snapshot
+from napsac.format import paths
+
+SEVERITY = "warning"
+
+
+def check(snapshot: Snapshot) -> Iterator[Problem]:
+    tree = snapshot.tree
+    system = {page.id for title in paths.SYSTEM_PAGES for page in tree.system_pages(title)}
+    ours = system | {page.id for page in (*tree.files, *tree.directories)}
+    for page in tree.on_root:
+        if page.id not in ours:
+            yield Problem(
+                page,
+                "It is on the root but is no part of the memory.",
+                "To make it a file, move it into a directory; or leave it.",
+            )

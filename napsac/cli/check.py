@@ -1,0 +1,65 @@
+"""`napsac check`."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from napsac.cli.options import DryRun, Format, OutputFormat, Root, SandboxFile, opened
+from napsac.cli.output import ERROR, show, show_json, table
+from napsac.format.text import plural
+
+if TYPE_CHECKING:
+    from napsac.check import Report
+
+
+def check(
+    context: typer.Context,
+    fix: Annotated[bool, typer.Option("--fix", help="Make the repairs that lose nothing.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on warnings too.")] = False,
+    select: Annotated[list[str] | None, typer.Option(metavar="RULES", help="Only these.")] = None,
+    ignore: Annotated[list[str] | None, typer.Option(metavar="RULES", help="Not these.")] = None,
+    explain: Annotated[str | None, typer.Option(metavar="RULE", help="Print its manual.")] = None,
+    dry_run: DryRun = False,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Audit the memory against its own _conventions."""
+    from napsac import check as library
+
+    if explain is not None:
+        show(library.explain(explain))
+        return
+    with opened(context) as memory:
+        report = library.audit(
+            memory, select=_ids(select), ignore=_ids(ignore), fix=fix, dry_run=dry_run
+        )
+    if format is Format.json:
+        show_json(report.as_json())
+    else:
+        show(_as_text(report, dry_run))
+    if report.errors or (strict and report.warnings):
+        raise typer.Exit(ERROR)
+
+
+def _ids(options: list[str] | None) -> list[str]:
+    return [name for option in options or () for name in option.replace(",", " ").split()]
+
+
+def _as_text(report: "Report", dry_run: bool) -> str:
+    verb = "would fix" if dry_run else "fixed"
+    parts = [table([(verb, one.rule, one.path, one.remedy) for one in report.fixed])]
+    for (path, url), findings in groupby(report.findings, key=lambda one: (one.path, one.url)):
+        lines = [f"{path}  {url}"]
+        for one in findings:
+            lines.append(f"  {one.severity} {one.rule}: {one.message}")
+            lines.append(f"    {one.remedy}{' [--fix]' if one.fixable else ''}")
+        parts.append("\n".join(lines))
+    counts = f"{plural(report.errors, 'error')} and {plural(report.warnings, 'warning')}"
+    summary = f"{counts if report.findings else 'No findings'} in {plural(report.files, 'file')}."
+    if report.fixed and not dry_run:
+        summary += f" Fixed {len(report.fixed)}."
+    elif fixable := sum(one.fixable for one in report.findings):
+        summary += f" --fix mends {fixable}."
+    return "\n\n".join(filter(None, (*parts, summary)))

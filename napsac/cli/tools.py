@@ -1,0 +1,171 @@
+"""The five tools as commands."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from napsac.cli.options import DryRun, FilePath, Format, OutputFormat, Root, SandboxFile, opened
+from napsac.cli.output import INTERRUPTED, say, show, show_file, show_json, warn
+from napsac.errors import InvalidInput, NapsacError, PartlySaved
+from napsac.format.files import read_file, read_stream
+
+
+def init(
+    context: typer.Context,
+    page: Annotated[str | None, typer.Argument(help="A page's link or id.")] = None,
+    dry_run: DryRun = False,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Set up a memory under a Notion page. Safe to repeat."""
+    with opened(context, page) as memory:
+        result = memory.init(dry_run=dry_run)
+    if format is Format.json:
+        return show_json(result.as_json())
+    if result.created:
+        say(f"{'Would create' if dry_run else 'Created'} {', '.join(result.created)}.")
+    else:
+        say("Mended _index." if result.status == "repaired" else "Nothing is missing.")
+    return show(f"NAPSAC_ROOT={result.root_page_id}")
+
+
+def list_(
+    context: typer.Context,
+    tag: Annotated[str | None, typer.Option(help="Only files with this tag.")] = None,
+    topic: Annotated[str | None, typer.Option(help="Only files with this topic.")] = None,
+    dir: Annotated[str | None, typer.Option(help="Only files in this directory.")] = None,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """List the files."""
+    with opened(context) as memory:
+        result = memory.list(tag=tag, topic=topic, dir=dir)
+    if format is Format.json:
+        show_json([row.as_json() for row in result.rows])
+    else:
+        (show if result.rows else say)(result.content)
+
+
+def get(
+    context: typer.Context,
+    path: Annotated[str | None, typer.Argument(help="Leave it out to join every file.")] = None,
+    no_frontmatter: Annotated[
+        bool, typer.Option("--no-frontmatter", help="The body alone.")
+    ] = False,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Print a file."""
+    with opened(context) as memory:
+        result = memory.get(path)
+    warn(result.warning)
+    text = result.body if no_frontmatter else result.content
+    if format is Format.json:
+        show_json(result.as_json() | {"content": text})
+    else:
+        show_file(text)
+
+
+def update(
+    context: typer.Context,
+    path: FilePath,
+    file: Annotated[Path | None, typer.Option("--file", "-f", help="Read this, not stdin.")] = None,
+    append: Annotated[bool, typer.Option("--append", help="Add to the end.")] = False,
+    replace: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="OLD NEW", help="Replace a passage that occurs exactly once."),
+    ] = None,
+    sha: Annotated[str | None, typer.Option(help="Refuse if the file has changed since.")] = None,
+    message: Annotated[str | None, typer.Option("--message", "-m", help="Ignored.")] = None,
+    dry_run: DryRun = False,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Save a file from stdin or --file, add to it, or replace a passage."""
+    if replace and file:
+        raise InvalidInput("--replace brings its own text. Leave out --file.")
+    from_stdin = not replace and (file is None or str(file) == "-")
+    if from_stdin and sys.stdin.isatty():
+        say("Type the content, then press Ctrl-D on an empty line.")
+    if replace:
+        content = replace[1]
+    else:
+        content = (
+            read_file(file) if file and not from_stdin else read_stream(sys.stdin.buffer, "stdin")
+        )
+    with _keeping(content if from_stdin and not dry_run else ""), opened(context) as memory:
+        result = memory.update(
+            path,
+            content,
+            sha=sha,
+            message=message,
+            append=append,
+            replace=replace[0] if replace else None,
+            dry_run=dry_run,
+        )
+    warn(result.warning)
+    if format is Format.json:
+        show_json(result.as_json())
+    elif not result.changed:
+        say(f"{result.path} is unchanged.")
+    elif dry_run:
+        show(result.diff or "")
+    else:
+        say(f"Saved {result.path}.")
+
+
+@contextmanager
+def _keeping(piped: str) -> Iterator[None]:
+    """What came on stdin exists nowhere else."""
+    try:
+        yield
+    except NapsacError as error:
+        whole = error.content if isinstance(error, PartlySaved) else None
+        if piped.strip():
+            error.args = (f"{error} Your text is kept in {_keep(piped)}",)
+        elif whole:
+            error.args = (f"{error} To finish it, update with --file {_keep(whole)}",)
+        raise
+    except KeyboardInterrupt:
+        kept = f" Your text is kept in {_keep(piped)}" if piped.strip() else ""
+        say(f"Interrupted. The file may be partly saved; repeating the update finishes it.{kept}")
+        raise typer.Exit(INTERRUPTED) from None
+
+
+def _keep(text: str) -> str:
+    import tempfile
+
+    with tempfile.NamedTemporaryFile(prefix="napsac-unsaved-", suffix=".md", delete=False) as kept:
+        kept.write(text.encode())
+    return kept.name
+
+
+def search(
+    context: typer.Context,
+    query: Annotated[list[str], typer.Argument(help="Words, a phrase or a question.")],
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Search every file's text and header."""
+    with opened(context) as memory:
+        result = memory.search(" ".join(query))
+    warn(result.warning)
+    if format is Format.json:
+        show_json(result.as_json())
+    elif result.results:
+        show(
+            "\n".join(
+                f"{hit.path}\n{hit.snippet}".replace("\n", "\n    ") for hit in result.results
+            )
+        )
+    else:
+        say("No file matches.")

@@ -1,0 +1,197 @@
+"""Commands that keep a memory small and true."""
+
+from typing import Annotated
+
+import typer
+
+from napsac.cli.options import (
+    DryRun,
+    FilePath,
+    Format,
+    OutputFormat,
+    Root,
+    SandboxFile,
+    Yes,
+    opened,
+)
+from napsac.cli.output import confirm, say, show, show_json, table, warn
+from napsac.format.rules import DIGEST_SECTION_TOKENS, NOTE_TYPES
+from napsac.format.text import plural
+
+
+def status(
+    context: typer.Context,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Show the connection, the files, the index and recent changes."""
+    from napsac import upkeep
+
+    with opened(context) as memory:
+        result = upkeep.status(memory)
+    if format is Format.json:
+        return show_json(result.as_json())
+    counts = ", ".join(f"{name} {count}" for name, count in result.files.items())
+    state = "current" if result.index_current else "behind; `napsac check --fix` mends it"
+    facts = [
+        ("Connection", result.connection),
+        ("Root", f"{result.root_title}  {result.root_url}"),
+        ("Files", f"{sum(result.files.values())} ({counts})"),
+        ("Index", f"about {result.index_tokens:,} tokens, {state}"),
+        ("Expired", ", ".join(result.expired) or "none"),
+    ]
+    recent = [(f"  {edit.edited:%Y-%m-%d %H:%M}", edit.path) for edit in result.recent]
+    return show(f"{table(facts)}\n\nRecent changes (UTC)\n{table(recent)}")
+
+
+def forget(
+    context: typer.Context,
+    path: FilePath,
+    trash: Annotated[bool, typer.Option("--trash", help="Use Notion's trash instead.")] = False,
+    dry_run: DryRun = False,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Move a file under _archive, out of the index, search and export."""
+    from napsac import upkeep
+
+    with opened(context) as memory:
+        result = upkeep.forget(memory, path, trash=trash, dry_run=dry_run)
+    warn(result.warning)
+    if format is Format.json:
+        return show_json(result.as_json())
+    show(f"{'Would move' if dry_run else 'Moved'} {result.path} to {result.went_to}: {result.url}")
+    named = ", ".join(result.still_named_by)
+    return show(named and f"Still named or linked in: {named}")
+
+
+def restore(
+    context: typer.Context,
+    path: FilePath,
+    dry_run: DryRun = False,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Bring back the file last forgotten under this path."""
+    from napsac import upkeep
+
+    with opened(context) as memory:
+        result = upkeep.restore(memory, path, dry_run=dry_run)
+    warn(result.warning)
+    if format is Format.json:
+        return show_json(result.as_json())
+    verb = "Would restore" if dry_run else "Restored"
+    return show(f"{verb} {result.path} from {result.came_from}: {result.url}")
+
+
+def move(
+    context: typer.Context,
+    old: str,
+    new: str,
+    dry_run: DryRun = False,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Give a file another path, keeping its id, comments and history."""
+    from napsac import upkeep
+
+    with opened(context) as memory:
+        result = upkeep.move(memory, old, new, dry_run=dry_run)
+    warn(result.warning)
+    if format is Format.json:
+        return show_json(result.as_json())
+    show(f"{'Would move' if dry_run else 'Moved'} {result.old_path} to {result.path}: {result.url}")
+    headers = ", ".join(result.headers_updated)
+    return show(headers and f"{'Would update' if dry_run else 'Updated'} the header of: {headers}")
+
+
+def prune(
+    context: typer.Context,
+    keep: Annotated[
+        int | None, typer.Option(metavar="N", help="Also propose all but the N most recent.")
+    ] = None,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Propose expired and superseded files, and forget them if you agree."""
+    from napsac import upkeep
+
+    with opened(context) as memory:
+        plan = upkeep.plan_prune(memory, keep=keep)
+        if format is Format.json:
+            show_json(plan.as_json())
+        else:
+            rows = [("forget", one.path, one.reason) for one in plan.proposals]
+            rows += [
+                ("compare", one.path, f"near-duplicate of {one.resembles} ({one.overlap}); kept")
+                for one in plan.near_duplicates
+            ]
+            show(table(rows))
+        count = plural(len(plan.proposals), "file")
+        if not plan.proposals:
+            say("Nothing to forget.")
+        elif not dry_run and (yes or confirm(f"Move {count} to _archive?")):
+            warn(upkeep.prune(memory, plan).warning)
+            say(f"Moved {count} to _archive. `napsac restore PATH` brings one back.")
+
+
+def note(
+    context: typer.Context,
+    project: str,
+    text: str,
+    type: Annotated[str, typer.Option(help=f"Any word, such as {', '.join(NOTE_TYPES)}.")] = "note",
+    dry_run: DryRun = False,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Add a dated bullet to journal/PROJECT."""
+    from napsac import upkeep
+
+    with opened(context) as memory:
+        result = upkeep.note(memory, project, text, type=type, dry_run=dry_run)
+    warn(result.warning)
+    if format is Format.json:
+        return show_json(result.as_json())
+    return say(f"{'Would add' if dry_run else 'Added'} to {result.path}: {result.line[2:]}")
+
+
+def digest(
+    context: typer.Context,
+    project: Annotated[str | None, typer.Argument(help="Leave it out for every journal.")] = None,
+    command: Annotated[
+        str | None,
+        typer.Option("--with", metavar="COMMAND", help="A model command that reads stdin."),
+    ] = None,
+    timeout: Annotated[float, typer.Option(help="Seconds that the command may take.")] = 120,
+    budget: Annotated[int, typer.Option(help="Tokens per section.")] = DIGEST_SECTION_TOKENS,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Start from the first note.")] = False,
+    dry_run: DryRun = False,
+    format: OutputFormat = Format.text,
+    root: Root = None,
+    sandbox: SandboxFile = None,
+) -> None:
+    """Fold new journal notes into digests/PROJECT: merged by --with, or else a selection."""
+    from napsac import upkeep
+
+    merger = None if command is None else upkeep.command_merger(command, timeout_seconds=timeout)
+    with opened(context) as memory:
+        results = upkeep.digest(
+            memory, project, merger=merger, section_tokens=budget, rebuild=rebuild, dry_run=dry_run
+        )
+    warn(results[0].warning if results else "There is no journal. `napsac note` starts one.")
+    if format is Format.json:
+        show_json([result.as_json() for result in results])
+        return
+    for result in results:
+        verb, how = "would fold" if dry_run else "folded", "merged" if merger else "a selection"
+        rebuilt = f"; rebuilt {', '.join(result.rebuilt)}" if result.rebuilt else ""
+        work = f"{verb} {plural(result.notes_folded, 'note')} ({how}{rebuilt})"
+        say(f"{result.path}: {work if result.changed else 'up to date'}, {result.tokens:,} tokens.")

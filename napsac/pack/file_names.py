@@ -1,0 +1,62 @@
+"""Names for exported files: inside the folder, distinct, and lawful on Windows. Pure."""
+
+import re
+from itertools import count
+
+from napsac.format import paths
+from napsac.pack.source import MARKDOWN_SUFFIXES, lawful_path
+
+_FORBIDDEN = re.compile(r'[<>:"\\|?*\x00-\x1f\x7f]|[. ]$|^ |~\d')
+_DEVICE = re.compile(
+    r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE
+)
+# PACK takes none of these for a memory, and git would act on what is put in its own folder.
+_RESERVED = re.compile(r"(index|readme)\.md$|legacy/|(.*/)?\.git[^/]*/", re.IGNORECASE)
+_MAX_SEGMENT_BYTES = 200
+
+
+def _is_safe(name: str) -> bool:
+    return (
+        name.lower().endswith(MARKDOWN_SUFFIXES)
+        and not _RESERVED.match(name)
+        and all(
+            0 < len(part.encode()) <= _MAX_SEGMENT_BYTES
+            and not (_FORBIDDEN.search(part) or _DEVICE.fullmatch(part))
+            for part in name.split("/")
+        )
+    )
+
+
+def _safe_stem(path: str) -> str:
+    parts = [
+        part.encode()[: _MAX_SEGMENT_BYTES - 20].decode(errors="ignore")
+        for part in paths.lawful_spelling(path).split("/")
+    ]
+    # A trailing underscore is dropped again by a migration.
+    parts = [f"{part}_" if _DEVICE.fullmatch(part) else part for part in parts]
+    return re.sub("^legacy/", "legacy_/", "/".join(parts))
+
+
+class FileNames:
+    def __init__(self) -> None:
+        self._files: set[str] = set()
+        self._folders: set[str] = set()
+
+    def claim(self, path: str, original: str) -> str:
+        """The original name, if it is safe and the page has not been moved since."""
+        belongs = original and re.fullmatch(rf"{re.escape(lawful_path(original))}(-\d+)?", path)
+        if belongs and _is_safe(original) and self._take(original):
+            return original
+        stem = _safe_stem(path)
+        names = (f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in count(1))
+        return next(name for name in names if self._take(name))
+
+    def _take(self, name: str) -> bool:
+        """Windows and macOS take names that differ only in case or accent form for one."""
+        key = paths.normal(name).casefold()
+        folders = {key[: slash.start()] for slash in re.finditer("/", key)}
+        if key in self._files or key in self._folders or folders & self._files:
+            return False
+        self._files.add(key)
+        self._folders |= folders
+        return True

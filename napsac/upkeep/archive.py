@@ -1,0 +1,171 @@
+"""Forgetting a file, and bringing it back."""
+
+import re
+from dataclasses import replace
+
+from napsac.errors import Conflict, NotFound
+from napsac.format import paths
+from napsac.memory.api import Memory, workspace_of
+from napsac.memory.index import Survey
+from napsac.memory.index_page import IndexPage, remove
+from napsac.memory.results import Result, joined_warnings
+from napsac.memory.saving import reporting_failure
+from napsac.memory.tree import Page
+from napsac.notion.page_markdown import read_page_markdown
+from napsac.notion.pages import edited_at
+from napsac.notion.steps import Steps
+from napsac.upkeep.references import Names, names_in_text
+
+TRASH = "Notion's trash"
+_ARCHIVED = re.compile(rf"(?:{paths.ARCHIVE}/(\d{{4}}-\d\d-\d\d)/)?(.*)", re.DOTALL)
+
+
+class Forgotten(Result):
+    path: str
+    url: str
+    went_to: str
+    still_named_by: list[str]
+    warning: str | None = None
+
+
+class Restored(Result):
+    path: str
+    url: str
+    came_from: str
+    warning: str | None = None
+
+
+def forget(memory: Memory, path: str, *, trash: bool = False, dry_run: bool = False) -> Forgotten:
+    """Move a file under `_archive`, or to Notion's trash: out of the index, search and export."""
+    workspace, path = workspace_of(memory), paths.as_given(path)
+    with workspace.writing, reporting_failure(workspace, f"Forgetting {path}"):
+        survey = Survey.take(workspace)
+        page = survey.tree.for_writing(path)
+        earlier = None if page else _newest_archived(survey, path)
+        page = page or earlier
+        if page is None:
+            raise survey.tree.missing(path)
+        named_by = _naming(survey, page)
+        went_to = TRASH if trash else archived_title(survey, page)
+        if not dry_run:
+            put_away(survey, [page], trash=trash)
+        behind = None if dry_run else survey.try_to_mend_index()
+    return Forgotten(
+        path=page.path,
+        url=page.url,
+        went_to=went_to,
+        still_named_by=named_by,
+        warning=joined_warnings("It had been forgotten already." if earlier else None, behind),
+    )
+
+
+def restore(memory: Memory, path: str, *, dry_run: bool = False) -> Restored:
+    """Bring back the page that was last forgotten under this path, unless the path is taken."""
+    workspace, path = workspace_of(memory), paths.without_suffix(path)
+    path = paths.as_given(_parts(path)[1])
+    with workspace.writing, reporting_failure(workspace, f"Restoring {path}"):
+        survey = Survey.take(workspace)
+        page, taken = _newest_archived(survey, path), survey.tree.matches(path)
+        if page is None:
+            hint = "The file is in the memory." if taken else f"Look in {TRASH}."
+            raise NotFound(f"{paths.ARCHIVE} has no {path}. {hint}")
+        if taken:
+            raise Conflict(f"{path} is taken by {taken[0].url}. Move or forget that file first.")
+        if not dry_run:
+            relocate(survey, page, page.path)
+        behind = None if dry_run else survey.try_to_mend_index()
+    return Restored(path=page.path, url=page.url, came_from=page.title, warning=behind)
+
+
+def archived_title(survey: Survey, page: Page) -> str:
+    if page.title.startswith(f"{paths.ARCHIVE}/"):
+        return page.title
+    return f"{paths.ARCHIVE}/{survey.workspace.today()}/{page.path or page.title.rstrip('/')}"
+
+
+def put_away(survey: Survey, pages: list[Page], *, trash: bool = False) -> None:
+    """Rows go first, because a mention's text follows its page's title.
+
+    The title changes before the move: from then on every reader knows to ignore the page.
+    """
+    workspace, tree = survey.workspace, survey.tree
+    _remove_rows(survey, pages)
+    for page in pages:
+        if trash:
+            workspace.notion.trash(page.id)
+        else:
+            archive = tree.system_page(paths.ARCHIVE) or workspace.create(tree, paths.ARCHIVE, [])
+            if page.title != (title := archived_title(survey, page)):
+                workspace.notion.retitle(page.id, title)
+            if page.parent_id != archive.id:
+                workspace.notion.move(page.id, archive.id)
+        tree.put(page, None)
+
+
+def move_into_directory(survey: Survey, page: Page, path: str) -> Page:
+    directory = survey.workspace.directory(survey.tree, paths.lawful_directory(path))
+    if page.parent_id == directory.id:
+        return page
+    edited = edited_at(survey.workspace.notion.move(page.id, directory.id))
+    moved = replace(page, parent_id=directory.id, directory=directory.top_directory, edited=edited)
+    survey.tree.put(page, moved)
+    return moved
+
+
+def relocate(survey: Survey, page: Page, path: str) -> Page:
+    """The title changes last, so that a repeat still finds the page by the old one."""
+    page = move_into_directory(survey, page, path)
+    edited = edited_at(survey.workspace.notion.retitle(page.id, path))
+    renamed = replace(page, title=path, path=path, edited=edited)
+    survey.tree.put(page, renamed)
+    survey.rows.pop(page.id, None)
+    return renamed
+
+
+def _remove_rows(survey: Survey, pages: list[Page]) -> None:
+    entries = survey.index.by_page(survey.tree.files)
+    blocks = [entry.block for page in pages for entry in entries.get(page.id, ())]
+    steps = Steps(set())
+    for block in blocks:
+        remove(steps, block)
+    steps.apply(survey.workspace.notion)
+    gone = {block["id"] for block in blocks}
+    survey.index = IndexPage([block for block in survey.index.blocks if block["id"] not in gone])
+
+
+def _parts(title: str) -> tuple[str, str]:
+    """The day and the path in an archived page's title."""
+    found = _ARCHIVED.fullmatch(title)
+    assert found is not None
+    return found[1] or "", found[2]
+
+
+def _newest_archived(survey: Survey, path: str) -> Page | None:
+    archives = survey.tree.system_pages(paths.ARCHIVE)
+    pages = [page for archive in archives for page in survey.workspace.subpages(archive)]
+    matching = [
+        replace(page, path=_parts(page.title)[1])
+        for page in (*pages, *survey.tree.half_archived)
+        if paths.respell(_parts(page.title)[1]) == paths.respell(path)
+    ]
+    # A moved page lands last, which orders those forgotten in one minute.
+    newest_first = matching[::-1]
+    return max(newest_first, key=lambda page: (_parts(page.title)[0], page.edited), default=None)
+
+
+def _naming(survey: Survey, target: Page) -> list[str]:
+    workspace, names = survey.workspace, Names(survey.tree.files)
+
+    def names_it(page: Page) -> bool:
+        text = workspace.notion.markdown(page.id)
+        if text is None:
+            document = workspace.read(page)
+            header, text = document.header, document.text
+        else:
+            header = read_page_markdown(text)[0]
+        in_header = any(found == target for _, _, found in names.in_header(header))
+        return in_header or names_in_text(text, target)
+
+    others = [page for page in survey.tree.files if page.id != target.id]
+    answers = workspace.read_each(names_it, others)
+    return sorted(page.path for page, answer in zip(others, answers, strict=True) if answer)

@@ -1,0 +1,175 @@
+"""Keeping `digests/PROJECT` up with its journal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from napsac.errors import InvalidInput, NapsacError, NotSaved
+from napsac.format.header import Header
+from napsac.format.rules import DIGEST_SECTION_TOKENS
+from napsac.format.text import count_tokens
+from napsac.markdown.document import Document, join
+from napsac.memory.api import Memory, workspace_of
+from napsac.memory.index import Survey
+from napsac.memory.results import Result
+from napsac.memory.saving import Change, reporting_failure
+from napsac.memory.tree import Page
+from napsac.upkeep.journal import Note, project_name, read_notes
+from napsac.upkeep.mergers import Merger, MergeRequest
+from napsac.upkeep.sections import Section, is_for, select, split_sections, watermark, within_budget
+
+# A long backlog goes to the merger in pieces that any model can read.
+_BATCH_TOKENS = 8000
+_SMALLEST_BUDGET = 50
+
+
+class Digested(Result):
+    path: str
+    notes_folded: int
+    rebuilt: list[str]
+    changed: bool
+    tokens: int
+    warning: str | None = None
+
+
+def digest(
+    memory: Memory,
+    project: str | None = None,
+    *,
+    merger: Merger | None = None,
+    section_tokens: int = DIGEST_SECTION_TOKENS,
+    rebuild: bool = False,
+    dry_run: bool = False,
+) -> list[Digested]:
+    """Fold new notes into the digest of one journal, or of each. Journals are never changed.
+
+    With no merger, a section is a selection of the newest notes. A dry run calls no merger.
+    """
+    if section_tokens < _SMALLEST_BUDGET:
+        raise InvalidInput(f"A section's budget is at least {_SMALLEST_BUDGET} tokens.")
+    workspace = workspace_of(memory)
+    name = None if project is None else project_name(project)
+    with workspace.writing, reporting_failure(workspace, "The digest"):
+        survey = Survey.take(workspace)
+        every = [page.path for page in survey.tree.distinct_files()]
+        wanted = [f"journal/{name}"] if name else [p for p in every if p.startswith("journal/")]
+        runs = [
+            _Run(survey, survey.tree.existing(path), merger, section_tokens, dry_run)
+            for path in wanted
+        ]
+        try:
+            results = [run.fold_all(rebuild=rebuild) for run in runs]
+        finally:
+            behind = None if dry_run else survey.try_to_mend_index()
+    return [result.model_copy(update={"warning": behind}) for result in results]
+
+
+class _Run:
+    def __init__(
+        self, survey: Survey, journal: Page, merger: Merger | None, tokens: int, dry_run: bool
+    ) -> None:
+        self.survey, self.tokens, self.dry_run = survey, tokens, dry_run
+        self.merger = None if dry_run else merger
+        self.name = project_name(journal.path)
+        self.path = f"digests/{self.name}"
+        self.page = survey.tree.for_writing(self.path)
+        notes = survey.workspace.read(journal)
+        survey.saw(journal, notes)
+        self.notes: dict[str, list[Note]] = {}
+        for note in read_notes(notes):
+            self.notes.setdefault(note.type, []).append(note)
+        header = Header((f"description: Digest of {journal.path}; load this instead",))
+        self.document = survey.workspace.read(self.page) if self.page else Document(header, [], [])
+        self.header = self.document.frontmatter
+        if notes.header.private and not self.document.header.private:
+            self.header = self.document.header.setting("sync", "false")
+        self.preface, self.sections = split_sections(self.document)
+        self.changed = False
+
+    def fold_all(self, *, rebuild: bool) -> Digested:
+        folded, rebuilt = 0, []
+        for kind, notes in self.notes.items():
+            old = next((one for one in self.sections if is_for(one, kind)), None)
+            done = 0 if rebuild or old is None else old.folded(notes)
+            rebuilt += [kind] if old and not done else []
+            folded += len(notes) - done
+            self.fold(old if old and done else Section(kind), kind, notes, done)
+        # A section whose notes have all left the journal has nothing to stand on.
+        live = [
+            s for s in self.sections if not s.watermark or any(is_for(s, k) for k in self.notes)
+        ]
+        if live != self.sections:
+            self.sections = live
+            self.save()
+        tokens = count_tokens(self.text)
+        return Digested(
+            path=self.path,
+            notes_folded=folded,
+            rebuilt=rebuilt,
+            changed=self.changed,
+            tokens=tokens,
+        )
+
+    def fold(self, section: Section, kind: str, notes: list[Note], done: int) -> None:
+        if done == len(notes) and count_tokens(section.markdown) > self.tokens:
+            self.put(kind, within_budget(section, self.tokens))
+        for batch in self.batches(notes[done:]):
+            done += len(batch)
+            section = replace(section, watermark=watermark(notes[:done]))
+            if self.merger:
+                section = self.merged(self.merger, section, batch)
+            else:
+                section = select(section, batch, notes, self.tokens)
+            self.put(kind, section)
+
+    def batches(self, notes: list[Note]) -> Iterator[list[Note]]:
+        start = size = 0
+        for at, note in enumerate(notes):
+            size += count_tokens(note.text)
+            if self.merger and size > _BATCH_TOKENS and at > start:
+                yield notes[start:at]
+                start, size = at, count_tokens(note.text)
+        yield from [notes[start:]] if notes else []
+
+    def merged(self, merger: Merger, section: Section, batch: Sequence[Note]) -> Section:
+        room = self.tokens - count_tokens(replace(section, text="").markdown) - 1
+        lines = tuple(note.dated for note in batch)
+        left = f'The "{section.type}" section of {self.path} is as it was.'
+        try:
+            answer = merger(MergeRequest(self.name, section.type, section.text, lines, room))
+        except NapsacError as error:
+            raise NotSaved(f"{left} {error}") from error
+        except Exception as error:
+            raise NotSaved(f"{left} The merger raised {error!r}.") from error
+        merged = within_budget(replace(section, text=answer or ""), self.tokens)
+        if not merged.text:
+            raise NotSaved(f"{left} The merger's answer was empty, or no sentence of it fits.")
+        return merged
+
+    def put(self, kind: str, section: Section) -> None:
+        """The watermark is written after the text, so an interruption cannot skip a note."""
+        at = next(
+            (i for i, one in enumerate(self.sections) if is_for(one, kind)), len(self.sections)
+        )
+        if self.page:
+            earlier = self.sections[at].watermark if at < len(self.sections) else ""
+            self.sections[at : at + 1] = [replace(section, watermark=earlier)]
+            self.save()
+        self.sections[at : at + 1] = [section]
+        self.save()
+
+    @property
+    def text(self) -> str:
+        parts = (self.preface, *(section.markdown for section in self.sections))
+        return join(self.header, "\n\n".join(filter(None, parts)) + "\n")
+
+    def save(self) -> None:
+        if self.dry_run:
+            self.changed = True
+            return
+        if self.page:
+            change = Change.rewriting(self.page, self.document, self.text)
+        else:
+            change = Change.creating(self.path, self.text)
+        if change.writes:
+            self.page, self.changed = change.save(self.survey), True
+            self.document = self.survey.workspace.read(self.page)

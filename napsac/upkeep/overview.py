@@ -1,0 +1,61 @@
+"""`napsac status`."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import datetime
+
+from napsac.format import paths
+from napsac.format.links import page_url
+from napsac.format.rows import read_row
+from napsac.format.text import count_tokens
+from napsac.markdown.document import to_markdown
+from napsac.memory.api import Memory, workspace_of
+from napsac.memory.index import Survey
+from napsac.memory.index_page import IndexPage
+from napsac.memory.results import Result
+from napsac.notion.pages import title_of
+
+
+class Edit(Result):
+    path: str
+    edited: datetime
+
+
+class Status(Result):
+    connection: str
+    root_title: str
+    root_url: str
+    files: dict[str, int]
+    index_tokens: int
+    index_current: bool
+    expired: list[str]
+    recent: list[Edit]
+
+
+def index_tokens(index: IndexPage) -> int:
+    return count_tokens(to_markdown(index.blocks))
+
+
+def status(memory: Memory, *, recent: int = 10) -> Status:
+    """An overview that reads only the pages whose rows may be out of date."""
+    workspace = workspace_of(memory)
+    survey = Survey.take(workspace)
+    tree, details = survey.tree, survey.true_details()
+    index = tree.system_page(paths.INDEX)
+    rows = [
+        replace(read_row(page.path, details[page.id]), updated=page.edited.date())
+        for page in tree.distinct_files()
+    ]
+    counts = Counter(paths.lawful_directory(page.path) for page in tree.files)
+    names = sorted({*counts, *(page.top_directory for page in tree.directories)})
+    latest = sorted(tree.files, key=lambda page: page.edited, reverse=True)[:recent]
+    return Status(
+        connection=workspace.notion.connection.description,
+        root_title=title_of(workspace.notion.page(tree.root_id)),
+        root_url=page_url(tree.root_id),
+        files={name: counts[name] for name in names},
+        index_tokens=index_tokens(survey.index),
+        index_current=index is not None and not survey.plan(index, details),
+        expired=[row.path for row in rows if row.expired(workspace.today())],
+        recent=[Edit(path=page.path, edited=page.edited) for page in latest],
+    )

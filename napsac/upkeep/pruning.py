@@ -1,0 +1,127 @@
+"""Proposing files to forget, and forgetting those the user agrees to."""
+
+from datetime import date
+
+from napsac.errors import Conflict, InvalidInput
+from napsac.format import paths
+from napsac.format.dates import page_date
+from napsac.format.similarity import near_duplicates
+from napsac.markdown.document import Document
+from napsac.memory.api import Memory, workspace_of
+from napsac.memory.index import Survey, row_for
+from napsac.memory.results import Result
+from napsac.memory.saving import reporting_failure
+from napsac.memory.tree import Page
+from napsac.upkeep.archive import put_away
+from napsac.upkeep.references import Names
+
+
+class Proposal(Result):
+    path: str
+    page_id: str
+    reason: str
+    sha: str
+
+
+class Lookalike(Result):
+    path: str
+    resembles: str
+    overlap: float
+
+
+class PrunePlan(Result):
+    proposals: list[Proposal]
+    near_duplicates: list[Lookalike]
+
+
+class Pruned(Result):
+    forgotten: list[str]
+    warning: str | None = None
+
+
+def plan_prune(memory: Memory, *, keep: int | None = None) -> PrunePlan:
+    """Files past their `ttl`, superseded, or beyond the `keep` most recent. Writes nothing."""
+    if keep is not None and keep < 0:
+        raise InvalidInput("The number of files to keep cannot be negative.")
+    workspace = workspace_of(memory)
+    pages = workspace.tree().distinct_files()
+    files = dict(zip(pages, workspace.read_each(workspace.read, pages), strict=True))
+    reasons = _superseded(files) | _expired(files, workspace.today())
+    reasons = {page: reason for page, reason in reasons.items() if not _is_protected(page)}
+    if keep is not None:
+        reasons |= _least_recent({p: one for p, one in files.items() if p not in reasons}, keep)
+    return PrunePlan(
+        proposals=[
+            Proposal(path=page.path, page_id=page.id, reason=reasons[page], sha=files[page].sha)
+            for page in pages
+            if page in reasons
+        ],
+        near_duplicates=[
+            Lookalike(path=page.path, resembles=other.path, overlap=round(overlap, 2))
+            for page, other, overlap in lookalikes(files)
+        ],
+    )
+
+
+def prune(memory: Memory, plan: PrunePlan) -> Pruned:
+    """Move a plan's proposals under `_archive`. One edited since the plan is a `Conflict`."""
+    workspace = workspace_of(memory)
+    shas = {proposal.page_id: proposal.sha for proposal in plan.proposals}
+    with workspace.writing, reporting_failure(workspace, "Pruning"):
+        survey = Survey.take(workspace)
+        pages = [page for page in survey.tree.distinct_files() if page.id in shas]
+        for page, document in zip(pages, workspace.read_each(workspace.read, pages), strict=True):
+            if document.sha != shas[page.id]:
+                raise Conflict(f"{page.path} has changed since the plan was made. Prune again.")
+        put_away(survey, [*survey.tree.half_archived, *pages])
+        behind = survey.try_to_mend_index()
+    return Pruned(forgotten=[page.path for page in pages], warning=behind)
+
+
+def lookalikes(files: dict[Page, Document]) -> list[tuple[Page, Page, float]]:
+    """Near-duplicate files. A digest is meant to repeat its journal, so digests are left out."""
+    pages = [page for page in files if not page.path.startswith("digests/")]
+    found = near_duplicates([files[page].body for page in pages])
+    return [(pages[later], pages[earlier], overlap) for later, earlier, overlap in found]
+
+
+def _is_protected(page: Page) -> bool:
+    path = paths.respell(page.path)
+    return path == paths.PREFERENCES or path.startswith("profiles/")
+
+
+def _expired(files: dict[Page, Document], today: date) -> dict[Page, str]:
+    rows = {page: row_for(page, document) for page, document in files.items()}
+    return {
+        p: f"its ttl ran out on {row.runs_out}" for p, row in rows.items() if row.expired(today)
+    }
+
+
+def _superseded(files: dict[Page, Document]) -> dict[Page, str]:
+    names = Names(list(files))
+    successor = {
+        target: page
+        for page, document in files.items()
+        for key, _, target in names.in_header(document.header)
+        if key == "supersedes" and target
+    }
+
+    def has_survivor(page: Page) -> bool:
+        """Files that supersede each other in a ring would all go."""
+        seen = set()
+        while page in successor and page not in seen:
+            seen.add(page)
+            page = successor[page]
+        return page not in seen
+
+    return {old: f"superseded by {new.path}" for old, new in successor.items() if has_survivor(old)}
+
+
+def _least_recent(files: dict[Page, Document], keep: int) -> dict[Page, str]:
+    days = {page: page_date(one.header, page.edited.date()) for page, one in files.items()}
+    recent_first = sorted(files, key=lambda page: (days[page], page.edited), reverse=True)
+    return {
+        page: f"last edited {days[page]}, not among the {keep} most recent"
+        for page in recent_first[keep:]
+        if not _is_protected(page)
+    }

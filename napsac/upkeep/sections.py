@@ -1,0 +1,142 @@
+"""A digest's sections: their watermarks, their budget, and the selection. Pure."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from napsac.format import paths
+from napsac.format.rules import WATERMARK
+from napsac.format.similarity import THRESHOLD, overlap, words
+from napsac.format.text import count_tokens, plural
+from napsac.markdown.document import Document
+from napsac.markdown.nodes import Node
+from napsac.markdown.writer import write_nodes
+from napsac.upkeep.journal import Note
+
+_WATERMARK = re.compile(r"\W*folded:? *(\d{1,9})\b[^:]{0,30}:(.*)", re.IGNORECASE | re.DOTALL)
+_SELECTION = "A selection, newest first."
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\b\w\.)(?<!\b[A-Z][a-z]\.)(?=\s+[^\sa-z\d])|(?<=[。！？])"
+)
+_LEADING_DAY = re.compile(r"^\d{4}-\d\d-\d\d ")
+_MARKUP = re.compile(r"\]\([^)]*\)|<[^>]*>")
+_WORD = re.compile(r"[^\W_]{1,20}")
+_FEWEST_WORDS, _MOST_WORDS = 6, 30
+
+
+@dataclass(frozen=True)
+class Section:
+    type: str
+    text: str = ""
+    watermark: str = ""
+
+    @property
+    def markdown(self) -> str:
+        return "\n\n".join(filter(None, (f"## {self.type}", self.text, self.watermark)))
+
+    def folded(self, notes: Sequence[Note]) -> int:
+        """How many of these notes the section holds: none, if the journal no longer matches."""
+        found = _WATERMARK.match(self.watermark)
+        count = int(found[1]) if found else 0
+        if not found or not 0 < count <= len(notes):
+            return 0
+        said, last = _letters(found[2]), notes[count - 1]
+        forms = (last.text, last.dated, f"{last.day} {last.type} {last.text}")
+        matches = said and any(_letters(form).startswith(said) for form in forms)
+        return count if matches or said == _letters(last.text) else 0
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_MARKUP.sub(" ", text[:2000]))
+
+
+def _letters(text: str) -> str:
+    return "".join(_words(text)).casefold()
+
+
+def watermark(notes: Sequence[Note]) -> str:
+    """Quotes enough of the last note to tell it from the others, so that a shift is noticed."""
+    opening = _words(notes[-1].text)
+    others = {_letters(note.text) for note in notes[:-1]} - {_letters(notes[-1].text)}
+    length = _FEWEST_WORDS
+    while length < min(len(opening), _MOST_WORDS) and any(
+        other.startswith("".join(opening[:length]).casefold()) for other in others
+    ):
+        length += 1
+    return WATERMARK.format(count=len(notes), opening=" ".join(opening[:length]))
+
+
+def split_sections(digest: Document) -> tuple[str, list[Section]]:
+    """What stands above the first section, and the sections."""
+    groups: list[list[Node]] = [[]]
+    for node in digest.nodes:
+        if node.kind == "heading" and node.mark == "##":
+            groups.append([])
+        groups[-1].append(node)
+    sections = []
+    for heading, *nodes in groups[1:]:
+        marks = [node for node in nodes if _WATERMARK.match(node.text)]
+        rest = write_nodes([node for node in nodes if node not in marks])
+        sections.append(Section(heading.text, rest, marks[-1].text if marks else ""))
+    return write_nodes(groups[0]), sections
+
+
+def is_for(section: Section, note_type: str) -> bool:
+    return paths.slug(section.type) == note_type
+
+
+def _content(markdown: str) -> list[Node]:
+    """Nodes that can stand in a section: no heading that would open another, no closing lines."""
+    nodes = Document.from_text(f"***\n\n{markdown}").nodes[1:]
+    return [
+        replace(node, mark="###") if node.kind == "heading" and len(node.mark) < 3 else node
+        for node in nodes
+        if not _WATERMARK.match(node.text) and not node.text.startswith(_SELECTION)
+    ]
+
+
+def within_budget(section: Section, tokens: int) -> Section:
+    """Whole blocks from the top, then whole sentences of the next, as far as they fit."""
+    kept: list[Node] = []
+
+    def fits(node: Node) -> bool:
+        return count_tokens(replace(section, text=write_nodes([*kept, node])).markdown) <= tokens
+
+    for node in _content(section.text):
+        if fits(node):
+            kept.append(node)
+            continue
+        text = node.text[: tokens * 4]
+        ends = [end.start() for end in _SENTENCE_END.finditer(text) if node.kind != "code"]
+        shorter = [replace(node, text=node.text[:end], children=[]) for end in reversed(ends)]
+        whole_sentences = [replace(node, children=[])] if node.children and node.text else []
+        kept += [one for one in (*whole_sentences, *shorter) if fits(one)][:1]
+        if kept:
+            break
+    return replace(section, text=write_nodes(kept))
+
+
+def select(section: Section, new: Sequence[Note], every: Sequence[Note], tokens: int) -> Section:
+    """The newest notes that fit, then what the section had, without near-duplicates."""
+    earlier = [write_nodes([node]) for node in _content(section.text)]
+    candidates = [*(f"- {note.dated}" for note in reversed(new)), *earlier]
+    room = tokens * 4 - len(replace(section, text=_left_out(len(every))).markdown) - len("\n\n")
+    chosen: dict[str, frozenset[str]] = {}
+    for candidate in candidates:
+        if len(candidate) + 2 > room:
+            # One very long note must not keep out all the older ones.
+            if chosen and len(candidate) < tokens:
+                break
+            continue
+        said = frozenset(words(_LEADING_DAY.sub("", candidate.removeprefix("- "))))
+        if all(overlap(said, other) < THRESHOLD for other in chosen.values()):
+            chosen[candidate] = said
+            room -= len(candidate) + 2
+    text = write_nodes(_content("\n\n".join(chosen)))
+    shown = {_letters(line) for line in chosen}
+    missing = len(every) - len(shown & {_letters(note.dated) for note in every})
+    return replace(section, text="\n\n".join(filter(None, (text, _left_out(missing)))))
+
+
+def _left_out(count: int) -> str:
+    return f"{_SELECTION} Only in the journal: {plural(count, 'note')}."
