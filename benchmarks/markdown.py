@@ -4,12 +4,14 @@ The directory holds `commonmark.json`, `gfm.json`, `real/` and their scorer, `fi
 """
 
 import argparse
+import gc
 import json
 import runpy
 import time
 import tracemalloc
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import mistletoe
@@ -66,16 +68,22 @@ def make_log(size: int) -> str:
     return "".join(line.format(number % 60) for number in range(size // len(line.format(59))))
 
 
-def best_seconds(*jobs: Job) -> list[float]:
-    """Processor time. The jobs take turns, so that a busy spell slows them alike."""
+def compare(job: Job, baseline: Job) -> tuple[float, float]:
+    """The job's processor time, and its ratio to the baseline's, as medians.
 
-    def seconds(job: Job) -> float:
-        start = time.process_time()
-        job()
-        return time.process_time() - start
+    The two take turns, so that a busy spell on the machine slows them alike.
+    """
+    rounds = [(seconds(job), seconds(baseline)) for _ in range(ROUNDS)]
+    return median(ours for ours, _ in rounds), median(ours / theirs for ours, theirs in rounds)
 
-    rounds = [[seconds(job) for job in jobs] for _ in range(ROUNDS)]
-    return [min(times) for times in zip(*rounds, strict=True)]
+
+def seconds(job: Job) -> float:
+    gc.collect()
+    # The collector stays on, but does not walk the inputs held for other measurements.
+    gc.freeze()
+    start = time.process_time()
+    job()
+    return time.process_time() - start
 
 
 def peak_bytes(job: Job) -> int:
@@ -97,9 +105,10 @@ def each(convert: Callable[[Any], object], inputs: Iterable[object]) -> Job:
 
 def growth(convert: Callable[[Any], object], small: list[Any], large: list[Any]) -> list[str]:
     # Ten runs of the small input last as long as one of the large, and so meet the same noise.
-    ten_small, one_large = best_seconds(each(convert, small * 10), each(convert, large))
-    memory = peak_bytes(each(convert, large)) / peak_bytes(each(convert, small))
-    return [f"{one_large * 1000:.0f} ms", f"{10 * one_large / ten_small:.1f}", f"{memory:.1f}"]
+    taken, ratio = compare(each(convert, large), each(convert, small * 10))
+    longest = max(range(len(small)), key=lambda at: len(small[at]))
+    before, after = (peak_bytes(each(convert, [size[longest]])) for size in (small, large))
+    return [f"{taken * 1000:.0f} ms", f"{10 * ratio:.1f}", f"{after / before:.1f}"]
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -118,10 +127,10 @@ def print_fidelity(corpora: Mapping[str, list[str]], scorer: Mapping[str, Any]) 
 
 
 def print_speed(files: list[str]) -> None:
-    ours, bare = best_seconds(each(to_blocks, files), each(mistletoe.Document, files))
+    taken, ratio = compare(each(to_blocks, files), each(mistletoe.Document, files))
     print(
-        f"to_blocks on the real files: {ours * 1000:.0f} ms, "
-        f"{ours / bare:.2f} times mistletoe's bare parse ({bare * 1000:.0f} ms)\n"
+        f"to_blocks on the real files: {taken * 1000:.0f} ms, "
+        f"{ratio:.2f} times mistletoe's bare parse\n"
     )
 
 
@@ -137,7 +146,8 @@ def print_growth(files: list[str]) -> None:
         small, large = ([to_blocks(text) for text in size] for size in texts)
         rows.append([name, "to_blocks", *growth(to_blocks, *texts)])
         rows.append([name, "to_markdown", *growth(to_markdown, small, large)])
-    print_table(["input", "call", "time", "times a tenth's time", "times its memory"], rows)
+    print("Against a tenth of the input:\n")
+    print_table(["input", "call", "time", "time ratio", "memory ratio"], rows)
 
 
 def main() -> None:

@@ -101,8 +101,10 @@ def run_of(item: dict[str, Any]) -> Run:
 
 def cleaned(text: str) -> str:
     """Text from a page as it would be if it had come through a file."""
+    if text.isascii() and "\r" not in text and "\0" not in text:
+        return text
     # The dot keeps a zero-width space at the start, which `clean` takes for a file's mark.
-    return text if text.isprintable() else clean(f".{text}")[1:]
+    return clean(f".{text}")[1:]
 
 
 def _mention(item: dict[str, Any]) -> tuple[str, str | None]:

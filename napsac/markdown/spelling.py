@@ -26,7 +26,6 @@ _TAGS = {style: (f"<{name}>", f"</{name}>") for style, name in STYLE_TAGS.items(
 SPELLINGS = (
     Spelling("none", _STARS, bare_urls=True),
     Spelling("none", _STARS),
-    Spelling("none", _UNDERSCORES, bare_urls=True),
     Spelling("likely", _STARS, bare_urls=True),
     Spelling("likely", _STARS),
     Spelling("likely", _UNDERSCORES),
