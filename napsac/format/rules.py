@@ -49,7 +49,7 @@ SHARED = {
     "header_example": header_line(EXAMPLE_HEADER),
     "rows": (
         "`_index` has a heading per directory and a bullet per file: a mention of the page, its "
-        "description, any `tags`, `topic` and `ttl`, then the UTC date of the last edit. After "
+        "description, any `tags`, `topic` and `ttl`, then the UTC date of its last edit. After "
         "changing a file, update its row. Never put a `<page>` tag there: it moves the page."
     ),
     "row_example": f'- <mention url="PAGE_URL">{EXAMPLE_PATH}</mention>{EXAMPLE_ROW.details}',

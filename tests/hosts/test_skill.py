@@ -1,0 +1,140 @@
+import json
+import re
+import zipfile
+from datetime import date
+
+import pytest
+
+from evals.connector import Connector
+from napsac import Memory, __version__, to_blocks, upkeep
+from napsac.check import audit
+from napsac.cli import run
+from napsac.format import rules
+from napsac.format.text import count_tokens
+from napsac.hosts import HOSTS
+from napsac.hosts.rendering import render_prompt, render_skill
+from napsac.markdown.document import Document
+from napsac.memory.api import workspace_of
+from napsac.sandbox import Sandbox
+from napsac.upkeep.journal import Note, read_notes
+from scripts.generate import REPOSITORY, generated_files
+
+SKILL = render_skill()
+LONG_LINK = "https://app.notion.com/p/My-Very-Own-Memory-3a7c19e05b2d80f1a4c6d8e0b2f41357?pvs=204"
+PROMPTS = [host for host in HOSTS if host != "setup"]
+
+
+def examples(name):
+    fenced = re.findall(
+        r"^( *)(`{3,})markdown\n(.*?)\n\1\2$", SKILL[name], re.DOTALL | re.MULTILINE
+    )
+    return [re.sub(f"(?m)^{indent}", "", text) for indent, _, text in fenced]
+
+
+@pytest.mark.parametrize("name", generated_files())
+def test_generated_copy_has_not_drifted(name):
+    content = generated_files()[name]
+    assert (REPOSITORY / name).read_bytes() == content, "run `python -m scripts.generate`"
+
+
+def test_size_limits():
+    assert len(SKILL["SKILL.md"]) <= 10_000
+    assert len(re.search("description: (.*)", SKILL["SKILL.md"])[1]) <= 200
+    assert len(render_prompt("chatgpt-short").replace("ROOT_LINK", LONG_LINK)) <= 1500
+    assert len(render_prompt("chatgpt").replace("ROOT_LINK", LONG_LINK)) <= 5000
+    assert count_tokens(rules.CONVENTIONS_PAGE) < 600
+
+
+def test_skill_links_every_reference_and_nothing_else():
+    assert set(re.findall(r"\]\((.*?)\)", SKILL["SKILL.md"])) == set(SKILL) - {"SKILL.md"}
+
+
+@pytest.mark.parametrize("host", PROMPTS)
+def test_prompt_has_the_root_and_the_order_of_fallbacks(host, capsys):
+    assert run(["prompt", host, "--root", LONG_LINK]) == 0
+    prompt = capsys.readouterr().out
+    assert "https://www.notion.so/3a7c19e05b2d80f1a4c6d8e0b2f41357" in prompt
+    assert re.search(r"memory_.*else Notion.*native memory.*fall back", prompt)
+    assert re.search("Read `?_conventions", prompt)
+
+
+def test_unknown_host_lists_the_choices(capsys):
+    assert run(["prompt", "eliza"]) == 1
+    assert "chatgpt-short" in capsys.readouterr().err
+
+
+def test_zip_is_one_folder_with_one_skill(tmp_path):
+    file = tmp_path / "skill.zip"
+    assert run(["skill-zip", str(file)]) == 0
+    assert zipfile.ZipFile(file).namelist() == [f"napsac/{name}" for name in SKILL]
+    assert run(["skill-zip", str(file)]) == 2
+
+
+def test_plugin_version_is_the_packages():
+    manifest = json.loads((REPOSITORY / "plugin/.claude-plugin/plugin.json").read_text())
+    assert manifest["version"] == __version__
+
+
+def test_start_hook_is_a_quoted_echo_that_every_shell_reads_alike():
+    hooks = json.loads((REPOSITORY / "plugin/hooks/hooks.json").read_text())
+    assert re.fullmatch(
+        r"echo '[\w ,.]+'", hooks["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+    )
+
+
+def test_every_page_example_written_through_the_connector_reads_right(tmp_path):
+    """The unpacking fails when the skill gains an example that this test does not try."""
+    header, index = examples("SKILL.md")
+    starter, conventions = examples("references/setup.md")
+    note, digest = examples("references/upkeep.md")
+    assert not examples("references/check.md")
+    sandbox = Sandbox(tmp_path / "workspace.sandbox")
+    connector, memory = Connector(tmp_path), Memory("x", sandbox.root_id, transport=sandbox)
+
+    def create(parent, title, content=""):
+        page = {"properties": {"title": title}, "content": content}
+        arguments = {"parent": {"page_id": parent}, "pages": [page], "allow_async": False}
+        return connector.call("notion-create-pages", arguments)["pages"][0]
+
+    def create_file(path, content):
+        return create(create(sandbox.root_id, path.split("/")[0] + "/")["id"], path, content)
+
+    ledger = create_file("projects/ledger", f"{header}\n\n- A fact")
+    create(sandbox.root_id, "_index", index.replace("PAGE_URL", ledger["url"]))
+    written = create(sandbox.root_id, "_conventions", conventions)
+
+    assert (
+        memory.get("projects/ledger").content == f"{rules.EXAMPLE_HEADER.frontmatter}\n- A fact\n"
+    )
+    (row,) = memory.list().rows
+    assert (row.path, row.tags) == ("projects/ledger", ["billing", "q3"])
+    assert (row.description, row.updated) == (rules.EXAMPLE_ROW.description, date(2026, 12, 25))
+    assert audit(memory).errors == 0
+    page = Document.from_blocks(workspace_of(memory).notion.tree(written["id"]))
+    assert page.text == Document.from_blocks(to_blocks(rules.CONVENTIONS_PAGE)).text
+
+    create_file("context/general", starter)
+    assert memory.get("context/general").content == f"{rules.STARTER_HEADER.frontmatter}\n"
+
+    create_file("journal/ledger", f"- 2026-12-24 decision: Store amounts as integer cents\n{note}")
+    create_file("digests/ledger", digest)
+    notes = read_notes(Document.from_text(memory.get("journal/ledger").content))
+    assert notes[-1] == Note("2026-12-25", "decision", "Cutover moves to 7 September")
+    assert not upkeep.digest(memory, "ledger")[0].changed
+
+
+def test_what_the_library_writes_looks_as_the_skill_shows_it(tmp_path):
+    sandbox = Sandbox(tmp_path / "workspace.sandbox")
+    memory = Memory("x", sandbox.root_id, transport=sandbox)
+    memory.init()
+    saved = memory.update("projects/ledger", f"{rules.EXAMPLE_HEADER.frontmatter}\n- A fact")
+
+    def fetch(page_id):
+        return Connector(tmp_path).call("notion-fetch", {"id": page_id})["text"]
+
+    assert examples("SKILL.md")[0] in fetch(saved.page_id)
+    index = fetch(workspace_of(memory).top().system_page("_index").id)
+    shape = re.sub(
+        r'url="[^"]*"', 'url="PAGE_URL"', re.sub(r"\d{4}-\d\d-\d\d", "2026-12-25", index)
+    )
+    assert examples("SKILL.md")[1] in shape
