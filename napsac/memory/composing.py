@@ -1,16 +1,18 @@
 """A file's new text, from its old text and what the caller sent. Pure."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from napsac.errors import InvalidInput
 from napsac.format.header import split_frontmatter
 from napsac.format.text import one_line, shorten
 from napsac.markdown.document import Document, join
-from napsac.markdown.nodes import Node
+from napsac.markdown.nodes import NUMBERED, Node
 from napsac.markdown.writer import write_nodes
 from napsac.notion.batches import whole_prefix
+
+_DELIMITER_ROW = re.compile(r"^[ |:]*-[-|: ]*$", re.MULTILINE)
 
 
 def appended(old: Document, content: str) -> str:
@@ -20,43 +22,81 @@ def appended(old: Document, content: str) -> str:
         header = old.frontmatter.merged_with(header)
     header = old.frontmatter if header is None else header
     addition = addition.strip("\n")
-    body = old.body.rstrip("\n")
-    if addition.strip():
-        body = _without_earlier_try(body, addition)
-        continues_table = body.endswith("|") and addition.startswith("|") and "---" not in addition
-        body = ("\n" if continues_table else "\n\n").join(filter(None, (body, addition)))
-    return join(header, f"{body}\n")
-
-
-def _without_earlier_try(body: str, addition: str) -> str:
-    added = Document.from_text(addition)
-    wanted, lines = added.text.rstrip("\n").split("\n"), body.split("\n")
-    if lines[-len(wanted) :] == wanted:
-        return "\n".join(lines[: -len(wanted)]).rstrip("\n")
-    if len(whole_prefix(added.blocks)) < len(added.blocks):
+    if not addition.strip():
+        return join(header, old.body)
+    text = join(header, _extended(old.body, addition))
+    before = _outline(old.nodes)
+    added = _outline(Document.from_text(text).nodes)[len(before) :]
+    if added and before[-len(added) :] == added:
+        return join(header, old.body)
+    blocks = Document.from_text(addition).blocks
+    if len(whole_prefix(blocks)) < len(blocks):
         # It takes several requests, so a failed try may have left a part of it.
-        for start in range(max(0, len(lines) - len(wanted)), len(lines)):
-            rest = iter(wanted)
-            if lines[start] == wanted[0] and all(line in rest for line in lines[start:] if line):
-                return "\n".join(lines[:start]).rstrip("\n")
-    return body
+        for start in range(max(0, len(before) - len(added)), len(before)):
+            rest = iter(added)
+            if before[start] == added[0] and all(item in rest for item in before[start:]):
+                kept = write_nodes(_leading(old.nodes, iter(range(start))))
+                body = "\n".join(old.body.split("\n")[: kept.count("\n") + 1]) if kept else ""
+                return join(header, _extended(body, addition))
+    return text
+
+
+def _extended(body: str, addition: str) -> str:
+    body = body.rstrip("\n")
+    is_rows = addition.startswith("|") and not _DELIMITER_ROW.search(addition)
+    gap = "\n" if is_rows and body.endswith("|") else "\n\n"
+    return gap.join(filter(None, (body, addition))) + "\n"
+
+
+def _outline(nodes: list[Node], depth: int = 0) -> list[tuple[object, ...]]:
+    """What each node says and how deep it is. An item's number depends on what precedes it."""
+    outline: list[tuple[object, ...]] = []
+    for node in nodes:
+        outline.append((depth, node.key[2]) if node.kind in NUMBERED else (depth, *node.key))
+        outline += _outline(node.children, depth + 1)
+    return outline
+
+
+def _leading(nodes: list[Node], allowance: Iterator[int]) -> list[Node]:
+    """As many nodes, in reading order, as the allowance has items."""
+    return [
+        replace(node, children=_leading(node.children, allowance))
+        for node, _ in zip(nodes, allowance, strict=False)
+    ]
 
 
 def replaced(path: str, text: str, passage: str, content: str) -> str:
     count = len(re.findall(f"(?={re.escape(passage)})", text))
     if count == 1:
+        if _is_already_extended(text, passage, content):
+            return text
         start = text.index(passage)
         end = start + len(passage)
         whole_lines = text[start - 1 : start] in ("", "\n") and text[end : end + 1] == "\n"
         return text[:start] + content + text[end + (whole_lines and not content) :]
     quoted = repr(shorten(one_line(passage), 60))
+    is_done = content.strip() and content in text and (not count or passage in content)
+    done = " The new text is there already." if is_done else ""
     if count:
         raise InvalidInput(
-            f"{quoted} occurs {count} times in {path}. Include more of the text around it."
+            f"{quoted} occurs {count} times in {path}.{done} Include more of the text around it."
         )
-    done = " The new text is there already." if content.strip() and content in text else ""
     raise InvalidInput(
         f"{quoted} does not occur in {path}.{done} Read the file and copy it exactly."
+    )
+
+
+def _is_already_extended(text: str, passage: str, content: str) -> bool:
+    """Content that keeps the passage and adds words to it would add them again on a repeat."""
+    before, kept, after = content.partition(passage)
+    start = text.index(passage) - len(before)
+    end = start + len(content.rstrip("\n"))
+    return (
+        bool(kept and re.search(r"\w", before + after))
+        and start >= 0
+        and text.startswith(content, start)
+        and not (before and text[:start].rpartition("\n")[2].strip(" ->"))
+        and not (after.strip() and text[end:].partition("\n")[0])
     )
 
 

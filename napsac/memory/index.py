@@ -1,8 +1,8 @@
 """Keeping `_index` true."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from napsac.errors import NapsacError
+from napsac.errors import NapsacError, NotionError
 from napsac.format import paths
 from napsac.format.rows import Row, describe
 from napsac.markdown.document import Document
@@ -10,6 +10,9 @@ from napsac.memory.index_page import Entry, IndexPage, new_index, row_text
 from napsac.memory.tree import Page, Tree
 from napsac.memory.workspace import Workspace
 from napsac.notion.steps import Steps
+
+Entries = dict[str | None, list[Entry]]
+_BEHIND = "Saved, but _index is behind; the next write mends it."
 
 
 def row_for(page: Page, document: Document) -> Row:
@@ -40,29 +43,23 @@ class Survey:
         """Reconcile every row with the tree, reading only the pages that may have changed."""
         page = self.tree.system_page(paths.INDEX)
         entries = self.index.by_page(self.tree.files)
-        doubtful = [
-            file
-            for file in self.tree.files
-            if file.id not in self.rows and not _is_current(file, entries.get(file.id), page)
-        ]
-        openings = self.workspace.read_each(self.workspace.read_opening, doubtful)
-        for file, opening in zip(doubtful, openings, strict=True):
-            self.saw(file, opening)
-        details = {
-            file.id: self.rows[file.id].details
-            if file.id in self.rows
-            else entries[file.id][0].details
-            for file in self.tree.files
-        }
+        doubtful = self._doubtful(entries)
+        details = self._details(entries, doubtful)
         if page is None:
             self.workspace.create(self.tree, paths.INDEX, new_index(self.tree.files, details))
             return
         steps = self.plan(page, details)
         if written and not steps and sum(file.edited < written.edited for file in doubtful) > 1:
             # Moving the index's time past those pages spares every later write from reading them.
-            text = row_text(written.id, details[written.id])
-            steps.update(entries[written.id][0].block["id"], "bulleted_list_item", rich_text=text)
+            _write_row(steps, entries[written.id][0], written, details[written.id])
+        if len(steps) > 1:
+            self._lead_with_quiet_rows(steps, entries, details)
         steps.apply(self.workspace.notion)
+
+    def index_is_behind(self) -> bool:
+        page = self.tree.system_page(paths.INDEX)
+        entries = self.index.by_page(self.tree.files)
+        return not page or bool(self.plan(page, self._details(entries, self._doubtful(entries))))
 
     def plan(self, page: Page, details: dict[str, str]) -> Steps:
         directories = {directory.top_directory for directory in self.tree.directories}
@@ -73,8 +70,77 @@ class Survey:
         try:
             self.mend_index(written)
         except NapsacError as error:
-            return f"Saved, but _index is behind; the next write mends it. {error}"
+            return f"{_BEHIND} {error}"
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(_BEHIND)
+            raise
         return None
+
+    def _doubtful(self, entries: Entries) -> list[Page]:
+        page = self.tree.system_page(paths.INDEX)
+        unfinished_days = {
+            file.edited.date()
+            for file in self.tree.files
+            if any(one.is_mention and not one.row.updated for one in entries.get(file.id, ()))
+        }
+        return [
+            file
+            for file in self.tree.files
+            if file.id not in self.rows
+            and (
+                file.edited.date() in unfinished_days
+                or not _is_current(file, entries.get(file.id), page)
+            )
+        ]
+
+    def _details(self, entries: Entries, doubtful: list[Page]) -> dict[str, str]:
+        """What each file's row should say, by page id."""
+
+        def read_row(file: Page) -> Row:
+            try:
+                return row_for(file, self.workspace.read_opening(file))
+            except NotionError as error:
+                if not error.is_refusal:
+                    raise
+            # One page that Notion will not show must not hold back every other row.
+            known = entries[file.id][0].row if file.id in entries else Row(file.path)
+            return replace(known, updated=file.edited.date())
+
+        rows = self.workspace.read_each(read_row, doubtful)
+        self.rows.update(zip((file.id for file in doubtful), rows, strict=True))
+        return {
+            file.id: (self.rows.get(file.id) or entries[file.id][0]).details
+            for file in self.tree.files
+        }
+
+    def _lead_with_quiet_rows(
+        self, steps: Steps, entries: Entries, details: dict[str, str]
+    ) -> None:
+        """A stale row with the right day shows only by the index's time, which any write moves.
+
+        So it is written first. Of several, which all share a day, the first goes without its
+        date until the rest are done: if that never happens, the next write reads the day again.
+        """
+        quiet = [
+            (file, entry)
+            for file in self.tree.files
+            for entry in entries.get(file.id, ())
+            if entry.row.updated == file.edited.date()
+            and entry.details.strip() != details[file.id].strip()
+        ]
+        if not quiet:
+            return
+        (file, entry), *others = quiet
+        text = replace(self.rows[file.id], updated=None).details if others else details[file.id]
+        lead = Steps(steps.known_ids)
+        _write_row(lead, entry, file, text)
+        lead.apply(self.workspace.notion)
+        if steps.updates.pop(entry.block["id"], None) and others:
+            _write_row(steps, entry, file, details[file.id])
+
+
+def _write_row(steps: Steps, entry: Entry, file: Page, details: str) -> None:
+    steps.update(entry.block["id"], "bulleted_list_item", rich_text=row_text(file.id, details))
 
 
 def _is_current(file: Page, entries: list[Entry] | None, index: Page | None) -> bool:

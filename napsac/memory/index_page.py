@@ -15,7 +15,8 @@ from napsac.memory.tree import Page
 from napsac.notion.alignment import common
 from napsac.notion.steps import Steps
 
-_TYPED_ROW = re.compile(r"([^\s/]+/[^\s:—]+)(\s*(?:[—–:·]|--? ).*)?", re.DOTALL)
+_SEPARATOR = re.compile(r"\s*(?:[—–:·]|--? )")
+_TYPED_ROW = re.compile(rf"([^\s/]+/[^\s:—]+)({_SEPARATOR.pattern}.*)?", re.DOTALL)
 # What the original plugin puts around its tables.
 _OLD_FURNITURE = re.compile(
     r"memory index|last (updated|synced|rebuilt)|generated|total files|files: *\d|\d+ files?\b",
@@ -154,6 +155,9 @@ def _entry(block: Block, heading: str, directories: Collection[str]) -> Entry | 
     page_id = linked_page_id(first.link or "")
     if page_id:
         title, details = paths.normal(one_line(first.text)), plain_text(items[1:])
+        if "/" not in title and not _SEPARATOR.match(details):
+            # Somebody's sentence that happens to open with a page.
+            return None
     elif typed := _TYPED_ROW.fullmatch(plain_text(items).strip()):
         title, details = paths.without_suffix(typed[1]), typed[2] or ""
         if not paths.is_lawful(title) and not paths.names_directory(title, directories):

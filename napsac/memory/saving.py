@@ -12,27 +12,41 @@ from napsac.markdown.blocks import own_text, walk
 from napsac.markdown.document import Document
 from napsac.markdown.limits import fits
 from napsac.memory.index import Survey
+from napsac.memory.results import joined_warnings
 from napsac.memory.tree import Page
 from napsac.memory.workspace import Workspace
 from napsac.notion.diff import Plan, plan_rewrite
 from napsac.notion.numbering import keep_native_lists
 
+_REPEAT = "repeating the write finishes it"
+_REWRITE = "writing its whole new text, without a sha, finishes it"
+
 
 @contextmanager
 def reporting_failure(
-    workspace: Workspace, subject: str, content: str | None = None, *, changes_file: bool = True
+    workspace: Workspace,
+    subject: str,
+    content: str | None = None,
+    *,
+    changes_file: bool = True,
+    remedy: str = _REPEAT,
 ) -> Iterator[None]:
+    """Say what a failure left. Ctrl-C stays a `KeyboardInterrupt`, and says it in a note."""
     connection = workspace.notion.connection
     writes_before = connection.possible_writes
     try:
         yield
-    except (NotionError, SetupError) as error:
-        if changes_file and connection.possible_writes > writes_before:
-            message = f"{subject} may be partly saved; repeating the write finishes it. {error}"
-            raise PartlySaved(message, content) from error
-        if isinstance(error, SetupError):
+    except (NotionError, SetupError, KeyboardInterrupt) as error:
+        wrote = changes_file and connection.possible_writes > writes_before
+        state = f"may be partly saved; {remedy}" if wrote else "was not saved"
+        if isinstance(error, KeyboardInterrupt):
+            if not hasattr(error, "__notes__"):
+                error.add_note(f"{subject} {state}.")
             raise
-        raise NotSaved(f"{subject} was not saved. {error}", content) from error
+        if isinstance(error, SetupError) and not wrote:
+            raise
+        failure = PartlySaved if wrote else NotSaved
+        raise failure(f"{subject} {state}. {error}", content) from error
 
 
 @dataclass(frozen=True)
@@ -45,6 +59,7 @@ class Change:
     page: Page | None = None
     old: Document | None = None
     plan: Plan | None = None
+    renumbered: bool = False
 
     @classmethod
     def creating(cls, path: str, text: str) -> "Change":
@@ -59,8 +74,10 @@ class Change:
         check_size(text)
         # A person can type a block bigger than a request may be. Unchanged, it is left whole.
         oversized = {own_text(block) for block in walk(old.blocks) if not fits(block)}
-        new = keep_native_lists(old, Document.from_text(text, leave_whole=oversized))
-        return cls(page.path, text, new, page, old, plan_rewrite(page.id, old, new))
+        typed = Document.from_text(text, leave_whole=oversized)
+        new = keep_native_lists(old, typed)
+        plan = plan_rewrite(page.id, old, new)
+        return cls(page.path, text, new, page, old, plan, renumbered=new.text != typed.text)
 
     @property
     def writes(self) -> bool:
@@ -68,10 +85,11 @@ class Change:
 
     @property
     def warning(self) -> str | None:
-        if not self.plan or not self.plan.left_in_place:
-            return None
-        blocks = ", ".join(self.plan.left_in_place)
-        return f"Left in place, to be moved or removed in Notion: {blocks}."
+        left = ", ".join(self.plan.left_in_place) if self.plan else ""
+        return joined_warnings(
+            left and f"Left in place, to be moved or removed in Notion: {left}.",
+            "A numbered list was renumbered, as Notion does." if self.renumbered else None,
+        )
 
     @property
     def diff(self) -> str:
@@ -80,18 +98,25 @@ class Change:
         lines = difflib.unified_diff(old_lines, new_lines, self.path, self.path, lineterm="")
         return "".join(f"{line}\n" for line in lines)
 
-    def save(self, survey: Survey) -> Page:
-        """Write the page, and tell the survey. The index is the caller's to mend."""
+    def save(self, survey: Survey, *, needs_old_text: bool = False) -> Page:
+        """Write the page, and tell the survey. The index is the caller's to mend.
+
+        A request that `needs_old_text`, by a sha or a passage, cannot be repeated from halfway.
+        """
         workspace = survey.workspace
-        if self.page is None or self.plan is None:
+        if self.page is None or self.old is None or self.plan is None:
             with reporting_failure(workspace, self.path, self.text, changes_file=False):
                 workspace.directory(survey.tree, paths.directory_of(self.path))
             with reporting_failure(workspace, self.path, self.text):
                 page = workspace.create(survey.tree, self.path, self.new.blocks)
-        else:
-            with reporting_failure(workspace, self.path, self.text):
-                edited = self.plan.steps.apply(workspace.notion)
-            page = replace(self.page, edited=max(edited or self.page.edited, self.page.edited))
-            survey.tree.put(self.page, page)
-        survey.saw(page, self.new)
+            survey.saw(page, self.new)
+            return page
+        steps = self.plan.steps
+        remedy = _REWRITE if needs_old_text else _REPEAT
+        with reporting_failure(workspace, self.path, self.text, remedy=remedy):
+            edited = steps.apply(workspace.notion)
+        page = replace(self.page, edited=max(edited or self.page.edited, self.page.edited))
+        survey.tree.put(self.page, page)
+        # The new text lacks the columns and callouts that a later read of the page will meet.
+        survey.saw(page, Document.from_blocks(steps.preview(page.id, self.old.blocks)))
         return page

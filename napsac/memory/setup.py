@@ -34,15 +34,15 @@ def create_missing(survey: Survey, titles: list[str]) -> None:
 
 
 def initialise(workspace: Workspace, *, dry_run: bool) -> InitResult:
-    with workspace.writing:
+    with workspace.writing, reporting_failure(workspace, "The set-up"):
         survey = Survey.take(workspace, initialised=False)
         is_new, missing = not survey.tree.is_memory, missing_pages(survey)
         writes_before = workspace.notion.connection.possible_writes
         if not dry_run:
-            with reporting_failure(workspace, "The set-up"):
-                create_missing(survey, missing)
-                survey.mend_index()
-        wrote = missing or workspace.notion.connection.possible_writes > writes_before
+            create_missing(survey, missing)
+            survey.mend_index()
+        wrote = workspace.notion.connection.possible_writes > writes_before
+        repairs = missing or wrote or (dry_run and survey.index_is_behind())
     status: Literal["created", "repaired", "unchanged"]
-    status = "created" if is_new else "repaired" if wrote else "unchanged"
+    status = "created" if is_new else "repaired" if repairs else "unchanged"
     return InitResult(root_page_id=survey.tree.root_id, status=status, created=missing)

@@ -98,11 +98,10 @@ class Tree:
         return has_system_page or any(page.title in DIRECTORIES for page in self.directories)
 
     def matches(self, path: str) -> list[Page]:
-        """Files with that exact title, or else with the same lawful spelling; latest first."""
+        """Files with that exact title or path, or else with the same lawful spelling; latest first."""
         lawful = paths.respell(path)
         found = (
-            [page for page in self.files if page.title == path]
-            or [page for page in self.files if page.path == path]
+            [page for page in self.files if path in (page.title, page.path)]
             or [page for page in self.files if page.path == lawful]
             or [page for page in self.files if paths.respell(page.path) == lawful and "/" in lawful]
         )
@@ -140,9 +139,12 @@ class Tree:
 
     def missing(self, path: str) -> NotFound:
         known = sorted({page.path for page in self.files})
-        name = paths.name_of(paths.respell(path))
-        nearest = [other for other in known if paths.name_of(other) == name]
-        nearest = nearest or difflib.get_close_matches(paths.lawful_spelling(path), known, 1, 0.5)
+        by_name = {paths.name_of(paths.respell(other)): other for other in reversed(known)}
+        spelled = paths.respell(path)[: paths.MAX_PATH_LENGTH]
+        names = difflib.get_close_matches(paths.name_of(spelled), by_name, 1, 0.8)
+        nearest = difflib.get_close_matches(spelled, known, 1, 0.9)
+        nearest = nearest or [by_name[name] for name in names]
+        nearest = nearest or difflib.get_close_matches(spelled, known, 1, 0.5)
         hint = f"Did you mean {nearest[0]}?" if nearest else "`napsac list` shows the files."
         return NotFound(f"There is no file {one_line(path)[:200]}. {hint}")
 

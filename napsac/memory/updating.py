@@ -15,7 +15,7 @@ from napsac.memory.saving import Change, reporting_failure
 from napsac.memory.workspace import Workspace
 
 _NO_PATH = f"No path was given, so only what no file holds yet was added to {paths.GENERAL}."
-_ALREADY_THERE = "The file already ends with this text, so it was not added again."
+_ALREADY_THERE = "The file already has this text in that place, so it was not added again."
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,11 @@ def update(workspace: Workspace, request: Request, *, dry_run: bool) -> UpdateRe
         with reporting_failure(workspace, request.path or paths.GENERAL, whole):
             survey = Survey.take(workspace)
             change = _plan(survey, request)
-        page = change.page if dry_run else change.save(survey)
+        needs_old_text = bool(request.sha or request.replace)
+        page = change.page if dry_run else change.save(survey, needs_old_text=needs_old_text)
         behind = None if dry_run else survey.try_to_mend_index(page if change.writes else None)
-    repeated = request.append and request.path is not None and not change.writes
+    adds = request.replace in request.content if request.replace else request.append
+    repeated = adds and request.path is not None and not change.writes
     return UpdateResult(
         path=change.path,
         page_id=page.id if page else None,
@@ -119,7 +121,7 @@ def _general_with_new_facts(survey: Survey, content: str) -> tuple[Document | No
 def _sha_after(workspace: Workspace, change: Change, offline: bool) -> str:
     if change.old and not change.writes:
         return change.old.sha
-    if change.page and change.warning and not offline:
+    if change.page and change.plan and change.plan.left_in_place and not offline:
         # Blocks stayed that the text left out, so only the page knows how it reads now.
         with suppress(NotionError):
             return workspace.read(change.page).sha

@@ -41,6 +41,8 @@ class Workspace:
         if not (enough and tree.system_page(enough)):
             self.notion.read_below(_own_layout(blocks))
             tree = Tree(self.root_id, _pages_among(blocks, self.root_id))
+        if not tree.is_memory:
+            self._require_live_page(self.root_id)
         if initialised and not tree.is_memory:
             raise SetupError(
                 f"The root page is not initialised. Run `napsac init {page_url(self.root_id)}`."
@@ -53,21 +55,21 @@ class Workspace:
         except NotionError as error:
             if error.status not in (400, 404):
                 raise
+        self._require_live_page(root_id)
+        raise _unshared(root_id)
+
+    def _require_live_page(self, root_id: str) -> None:
         url = page_url(root_id)
         try:
-            in_trash = self.notion.page(root_id).get("in_trash")
+            page = self.notion.page(root_id)
         except NotionError as error:
             if error.status == 400:
                 raise SetupError(f"{url} is not a page. Copy the root page's link again.") from None
-            if error.status != 404:
-                raise
-            in_trash = False
-        if in_trash:
+            if error.status == 404:
+                raise _unshared(root_id) from None
+            raise
+        if page.get("in_trash"):
             raise SetupError(f"The root page {url} is in the trash. Restore it in Notion.")
-        raise SetupError(
-            f"The root page {url} does not exist or is not shared with your integration. "
-            "Open it in Notion and add the integration under ••• > Connections."
-        )
 
     def open(self, tree: Tree, directories: Sequence[Page], *also: Page) -> list[list[Block]]:
         """Add what these directories hold to the tree, and list the `also` pages meanwhile."""
@@ -144,6 +146,13 @@ class Workspace:
 
     def directory(self, tree: Tree, name: str) -> Page:
         return tree.directory(name) or self.create(tree, name, [])
+
+
+def _unshared(root_id: str) -> SetupError:
+    return SetupError(
+        f"The root page {page_url(root_id)} does not exist or is not shared with your "
+        "integration. Open it in Notion and add the integration under ••• > Connections."
+    )
 
 
 def _own_layout(blocks: list[Block]) -> list[Block]:

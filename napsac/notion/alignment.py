@@ -11,6 +11,8 @@ from napsac.markdown.nodes import Node
 Pair = tuple[int, int]
 CanEdit = Callable[[Node, Node], bool]
 _MAX_COMPARISONS = 40_000
+_RELATED = 0.2
+_SMALL_BRANCH = 5
 
 
 def align(old: list[Node], new: list[Node], can_edit: CanEdit) -> list[Pair]:
@@ -89,17 +91,24 @@ def _immovable(old: list[Node], new: list[Node]) -> list[Pair]:
 
 def _similar(old: list[Node], new: list[Node], can_edit: CanEdit) -> list[Pair]:
     """Pair changed nodes so that the most words carry over. An edit in place spends no block."""
+    old_words, new_words = ([_words_in(node) for node in side] for side in (old, new))
+    old_lines, new_lines = ([_lines_in(node) for node in side] for side in (old, new))
+
+    def gain(i: int, j: int) -> float:
+        if not can_edit(old[i], new[j]):
+            return 0
+        shared = overlap(old_words[i], new_words[j])
+        is_unrelated = shared < _RELATED and old_lines[i].isdisjoint(new_lines[j])
+        # Editing takes a request a line, and replacing the whole branch takes two.
+        return 0 if is_unrelated and len(old_lines[i]) > _SMALL_BRANCH else 0.05 + shared
+
     if len(old) * len(new) > _MAX_COMPARISONS:
         same_kind = common([node.kind for node in old], [node.kind for node in new])
-        return [(i, j) for i, j in same_kind if can_edit(old[i], new[j])]
-    old_words, new_words = ([_words_in(node) for node in side] for side in (old, new))
+        return [(i, j) for i, j in same_kind if gain(i, j)]
     best = [[0.0] * (len(new) + 1) for _ in range(len(old) + 1)]
     for i in reversed(range(len(old))):
         for j in reversed(range(len(new))):
-            best[i][j] = max(best[i + 1][j], best[i][j + 1])
-            if can_edit(old[i], new[j]):
-                gain = 0.05 + overlap(old_words[i], new_words[j])
-                best[i][j] = max(best[i][j], best[i + 1][j + 1] + gain)
+            best[i][j] = max(best[i + 1][j], best[i][j + 1], best[i + 1][j + 1] + gain(i, j))
     pairs = []
     i = j = 0
     while best[i][j]:
@@ -115,3 +124,7 @@ def _similar(old: list[Node], new: list[Node], can_edit: CanEdit) -> list[Pair]:
 
 def _words_in(node: Node) -> frozenset[str]:
     return frozenset(word for below in node.descendants() for word in words(below.text))
+
+
+def _lines_in(node: Node) -> frozenset[str]:
+    return frozenset(below.text for below in node.descendants())

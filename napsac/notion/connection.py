@@ -14,7 +14,7 @@ from notion_client import Client
 from notion_client.errors import HTTPResponseError, RequestTimeoutError
 
 from napsac.errors import NapsacError, NotionError, SetupError
-from napsac.notion.failures import RateLimited, Transient, explain, http_date
+from napsac.notion.failures import NOT_NOTION, RateLimited, Transient, explain, http_date
 
 API_VERSION = "2026-03-11"
 DEFAULT_BASE_URL = "https://api.notion.com"
@@ -147,7 +147,7 @@ class Connection:
         ) as error:
             raise explain(error, self._token) from None
         if not isinstance(reply, dict) or "object" not in reply:
-            raise NotionError("The reply was not Notion's. Check NOTION_BASE_URL and any proxy.")
+            raise NotionError(f"The reply was not Notion's. {NOT_NOTION}")
         return reply
 
     def _note_time(self, response: httpx.Response) -> None:

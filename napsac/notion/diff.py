@@ -18,7 +18,7 @@ from napsac.markdown.blocks import (
 from napsac.markdown.document import Document
 from napsac.markdown.limits import fit
 from napsac.markdown.nodes import Node
-from napsac.markdown.runs import Block
+from napsac.markdown.runs import Block, plain, plain_text
 from napsac.markdown.writer import same_list
 from napsac.notion import edits
 from napsac.notion.alignment import align
@@ -56,13 +56,24 @@ def plan_rewrite(page_id: str, old: Document, new: Document) -> Plan:
 
 
 def _plan_header(steps: Steps, page_id: str, old: Document, new: Document) -> None:
-    kept = Document.from_blocks(old.header_blocks + new.body_blocks)
-    if kept.frontmatter == new.frontmatter and len(kept.header_blocks) == len(old.header_blocks):
+    def reads_as_new(blocks: list[Block]) -> bool:
+        page = Document.from_blocks(blocks + new.body_blocks)
+        return page.frontmatter == new.frontmatter and len(page.header_blocks) == len(blocks)
+
+    if reads_as_new(old.header_blocks):
         return
     stale = [block for block in old.header_blocks if not is_blank(block)]
-    if [*map(kind_of, stale)] == [*map(kind_of, new.header_blocks)] and len(stale) == 1:
-        text = restyle(body_of(stale[0])["rich_text"], body_of(new.header_blocks[0])["rich_text"])
-        steps.update(stale[0]["id"], kind_of(stale[0]), rich_text=text)
+    # Other writers leave a block per line.
+    texts = [body_of(block)["rich_text"] for block in new.header_blocks]
+    texts = texts if len(stale) == 1 else list(map(plain, new.header.lines))
+    in_place = Steps(steps.known_ids)
+    for block, text in zip(stale, texts, strict=False):
+        if own_text(block) != plain_text(text):
+            dressed = restyle(body_of(block)["rich_text"], text)
+            in_place.update(block["id"], kind_of(block), rich_text=dressed)
+    # Between two edits, a line on its way from one block to another would be missing.
+    if len(in_place) == 1 and reads_as_new(in_place.preview(page_id, old.header_blocks)):
+        steps.updates |= in_place.updates
     else:
         steps.insert(page_id, None, new.header_blocks)
         steps.deletes += [block["id"] for block in stale]
@@ -108,7 +119,8 @@ class _Matching:
 
 
 def _lines(node: Node) -> set[str]:
-    return {line.strip() for line in node.text.split("\n")} - {""}
+    tick = f"[{node.mark}] " if node.kind == "to_do" else ""
+    return {line.strip() for line in (tick + node.text).split("\n")} - {""}
 
 
 def _outermost(node: Node, holder: Block) -> str:

@@ -12,6 +12,7 @@ from notion_client.errors import HTTPResponseError, RequestTimeoutError
 from napsac.errors import NapsacError, NotionError, SetupError
 from napsac.format.text import one_line, shorten
 
+NOT_NOTION = "Check NOTION_BASE_URL and any proxy."
 _UNSTATED_WAIT_SECONDS = 10.0
 
 
@@ -47,7 +48,7 @@ def explain(error: Exception, token: str) -> NapsacError:
 def _explain_reply(error: HTTPResponseError, token: str) -> NapsacError:
     # By status: the client gives several of Notion's own codes no class of their own.
     status, body = error.status, _json_object(error.body)
-    extra = body.get("additional_data") or {}
+    extra = body["additional_data"] if isinstance(body.get("additional_data"), dict) else {}
     said = shorten(one_line(str(body.get("message", "")).replace(token, "[token]")), 400)
     if extra.get("rate_limit_reason") == "public_api_request_blocked":
         return NotionError("Notion has blocked this connection. Ask Notion's support why.", status)
@@ -63,6 +64,8 @@ def _explain_reply(error: HTTPResponseError, token: str) -> NapsacError:
             "Notion refused the token. Copy it again from your integration's settings "
             "into NOTION_TOKEN."
         )
+    if not body and status < 400:
+        return NotionError(f"The reply was a redirect ({status}). {NOT_NOTION}", status)
     if not body:
         return NotionError(
             f"An HTML reply ({status}) came from Notion's edge firewall, not from Notion. It can "

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from napsac.markdown.blocks import body_of, kind_of
 from napsac.markdown.runs import Block
 from napsac.notion.pages import Notion, edited_at
 
@@ -25,6 +26,17 @@ class Steps:
 
     def update(self, block_id: str, kind: str, **body: object) -> None:
         self.updates.setdefault(block_id, {kind: {}})[kind].update(body)
+
+    def preview(self, parent_id: str, children: list[Block]) -> list[Block]:
+        """A parent's own children as these steps leave them."""
+        deleted = set(self.deletes)
+        result = list(self.inserts.get((parent_id, None), ()))
+        for block in children:
+            if block["id"] not in deleted:
+                change = body_of(self.updates.get(block["id"], {}))
+                result.append({**block, kind_of(block): body_of(block) | change})
+            result += self.inserts.get((parent_id, block["id"]), ())
+        return result
 
     def apply(self, notion: Notion) -> datetime | None:
         """Add first and remove last, so that a failure leaves too much and never too little.
