@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from napsac.cli.output import showing_progress
+from napsac.cli.output import reporting_interrupt, showing_progress
 
 if TYPE_CHECKING:
     from napsac import Memory
@@ -52,6 +52,7 @@ def opened(context: typer.Context, root: str | None = None) -> Iterator["Memory"
     from napsac import Memory
 
     with (
+        reporting_interrupt(),
         showing_progress() as progress,
         Memory.from_env(
             root=root or context.meta.get("napsac.root"),

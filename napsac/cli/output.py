@@ -20,9 +20,11 @@ if TYPE_CHECKING:
 
 ERROR, CONFLICT, INTERRUPTED = 1, 2, 130
 _SHORTEST_TOKEN = 12
+_UNSAFE_IN_JSON = "[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def show(text: str) -> None:
+    _bar.stop()
     if text:
         print(printable(text).removesuffix("\n"))
 
@@ -33,8 +35,9 @@ def show_file(text: str) -> None:
 
 
 def show_json(value: object) -> None:
+    _bar.stop()
     text = json.dumps(value, ensure_ascii=False, indent=2)
-    print(re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda c: f"\\u{ord(c[0]):04x}", text))
+    print(re.sub(_UNSAFE_IN_JSON, lambda c: f"\\u{ord(c[0]):04x}", text))
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
@@ -45,11 +48,16 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def say(message: str) -> None:
-    # An error repeats bad input, and that may be the token pasted in the wrong place.
-    token = os.environ.get("NOTION_TOKEN", "").strip()
-    if len(token) >= _SHORTEST_TOKEN:
-        message = message.replace(token, "[token]")
-    print(printable(message), file=sys.stderr)
+    print(printable(_without_token(message)), file=sys.stderr)
+
+
+def _without_token(message: str) -> str:
+    """An error repeats and respells bad input, which may be the token pasted in the wrong place."""
+    token = os.environ.get("NOTION_TOKEN", "").strip().strip("\"'").removeprefix("Bearer ")
+    pieces = re.findall(r"[^\W_]+", token)
+    if sum(map(len, pieces)) < _SHORTEST_TOKEN:
+        return message
+    return re.sub(r"[\W_]+".join(pieces), "[token]", message, flags=re.IGNORECASE)
 
 
 def warn(warning: str | None) -> None:
@@ -58,7 +66,8 @@ def warn(warning: str | None) -> None:
 
 
 def confirm(question: str) -> bool:
-    if not sys.stdin.isatty():
+    _bar.stop()
+    if not (sys.stdin and sys.stdin.isatty()):
         raise InvalidInput("Nothing was changed: there is no terminal to ask on. Pass --yes.")
     return typer.confirm(question, err=True)
 
@@ -72,7 +81,7 @@ class _Bar:
     """Drawn only while work is under way, so that it never covers a question or a result."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._display: Progress | None = None
 
     def advance(self, label: str, done: int, total: int) -> None:
@@ -81,12 +90,18 @@ class _Bar:
                 self.stop()
                 return
             self._display = self._display or _start_display(label, total)
-            self._display.update(self._display.task_ids[0], completed=done)
+            task = self._display.task_ids[0]
+            self._display.update(task, description=label, completed=done, total=total)
 
     def stop(self) -> None:
-        if self._display:
-            self._display.stop()
-        self._display = None
+        with self._lock:
+            if self._display:
+                self._display.stop()
+            self._display = None
+
+
+# Parallel reads report out of order, so a late one can draw it again after the last.
+_bar = _Bar()
 
 
 def _start_display(label: str, total: int) -> "Progress":
@@ -102,6 +117,7 @@ def _start_display(label: str, total: int) -> "Progress":
         # Long enough to span Notion's one-minute windows, whose bursts would skew the estimate.
         speed_estimate_period=300,
         transient=True,
+        redirect_stdout=False,
     )
     display.add_task(label, total=total)
     display.start()
@@ -111,10 +127,20 @@ def _start_display(label: str, total: int) -> "Progress":
 @contextmanager
 def showing_progress() -> Iterator[Callable[[str, int, int], None] | None]:
     """Waits for the rate limit are always announced; a bar is drawn only on a terminal."""
-    log, notices, bar = logging.getLogger("napsac"), _Notices(), _Bar()
+    log, notices = logging.getLogger("napsac"), _Notices()
     log.addHandler(notices)
     try:
-        yield bar.advance if sys.stderr.isatty() else None
+        yield _bar.advance if sys.stderr.isatty() else None
     finally:
-        bar.stop()
+        _bar.stop()
         log.removeHandler(notices)
+
+
+@contextmanager
+def reporting_interrupt() -> Iterator[None]:
+    """The library notes on Ctrl-C what a write left, and typer would drop that."""
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        say(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", ())]))
+        raise

@@ -13,7 +13,7 @@ from napsac.format.text import plural
 
 if TYPE_CHECKING:
     from napsac.pack import MigrationPlan, MigrationReport
-    from napsac.pack.migrating import Item
+    from napsac.pack.planning import Item
 
 
 def migrate(
@@ -44,6 +44,8 @@ def migrate(
         (say if as_json else show)(_table(plan.items))
         if plan.creates:
             say(f"It will also create {', '.join(plan.creates)}.")
+        elif plan.writes and not plan.count("create", "finish", "overwrite"):
+            say("It will bring _index up to date.")
         if dry_run:
             say(f"Dry run: {_summary(plan, 'to write')}.")
             _finish(plan, as_json)

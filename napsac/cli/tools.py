@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from napsac.cli.options import DryRun, FilePath, Format, OutputFormat, Root, SandboxFile, opened
-from napsac.cli.output import INTERRUPTED, say, show, show_file, show_json, warn
+from napsac.cli.output import say, show, show_file, show_json, warn
 from napsac.errors import InvalidInput, NapsacError, PartlySaved
 from napsac.format.files import read_file, read_stream
 
@@ -93,15 +93,11 @@ def update(
     if replace and file:
         raise InvalidInput("--replace brings its own text. Leave out --file.")
     from_stdin = not replace and (file is None or str(file) == "-")
-    if from_stdin and sys.stdin.isatty():
-        say("Type the content, then press Ctrl-D on an empty line.")
     if replace:
         content = replace[1]
     else:
-        content = (
-            read_file(file) if file and not from_stdin else read_stream(sys.stdin.buffer, "stdin")
-        )
-    with _keeping(content if from_stdin and not dry_run else ""), opened(context) as memory:
+        content = read_file(file) if file and not from_stdin else _read_stdin()
+    with _keeping(content, from_stdin and not dry_run), opened(context) as memory:
         result = memory.update(
             path,
             content,
@@ -122,22 +118,31 @@ def update(
         say(f"Saved {result.path}.")
 
 
+def _read_stdin() -> str:
+    if sys.stdin is None:
+        raise InvalidInput("There is no stdin to read. Pass --file.")
+    if sys.stdin.isatty():
+        say("Type the content, then press Ctrl-D on an empty line.")
+    return read_stream(sys.stdin.buffer, "stdin")
+
+
 @contextmanager
-def _keeping(piped: str) -> Iterator[None]:
-    """What came on stdin exists nowhere else."""
+def _keeping(content: str, was_piped: bool) -> Iterator[None]:
+    """What came on stdin exists nowhere else, and nor does the whole text of a half-made edit."""
     try:
         yield
-    except NapsacError as error:
+    except (NapsacError, KeyboardInterrupt) as error:
         whole = error.content if isinstance(error, PartlySaved) else None
-        if piped.strip():
-            error.args = (f"{error} Your text is kept in {_keep(piped)}",)
-        elif whole:
-            error.args = (f"{error} To finish it, update with --file {_keep(whole)}",)
+        notes = []
+        if whole and whole != content:
+            notes.append(f"The whole new text is in {_keep(whole)}")
+        if was_piped and content.strip():
+            notes.append(f"Your text is kept in {_keep(content)}")
+        if notes and isinstance(error, NapsacError):
+            error.args = (f"{error} {' ; '.join(notes)}",)
+        elif notes:
+            say(notes[0])
         raise
-    except KeyboardInterrupt:
-        kept = f" Your text is kept in {_keep(piped)}" if piped.strip() else ""
-        say(f"Interrupted. The file may be partly saved; repeating the update finishes it.{kept}")
-        raise typer.Exit(INTERRUPTED) from None
 
 
 def _keep(text: str) -> str:

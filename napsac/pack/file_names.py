@@ -4,7 +4,9 @@ import re
 from itertools import count
 
 from napsac.format import paths
-from napsac.pack.source import MARKDOWN_SUFFIXES, lawful_path
+from napsac.format.text import printable
+from napsac.pack.source import lawful_path
+from napsac.pack.walking import MARKDOWN_SUFFIXES, PACK_INDEX
 
 _FORBIDDEN = re.compile(r'[<>:"\\|?*\x00-\x1f\x7f]|[. ]$|^ |~\d')
 _DEVICE = re.compile(
@@ -13,11 +15,14 @@ _DEVICE = re.compile(
 # PACK takes none of these for a memory, and git would act on what is put in its own folder.
 _RESERVED = re.compile(r"(index|readme)\.md$|legacy/|(.*/)?\.git[^/]*/", re.IGNORECASE)
 _MAX_SEGMENT_BYTES = 200
+_MAX_NAME_LENGTH = 200
 
 
 def _is_safe(name: str) -> bool:
     return (
         name.lower().endswith(MARKDOWN_SUFFIXES)
+        and len(name) <= _MAX_NAME_LENGTH
+        and printable(name) == name
         and not _RESERVED.match(name)
         and all(
             0 < len(part.encode()) <= _MAX_SEGMENT_BYTES
@@ -39,7 +44,7 @@ def _safe_stem(path: str) -> str:
 
 class FileNames:
     def __init__(self) -> None:
-        self._files: set[str] = set()
+        self._files = {PACK_INDEX}
         self._folders: set[str] = set()
 
     def claim(self, path: str, original: str) -> str:

@@ -1,4 +1,4 @@
-"""The two header keys that a migration adds, and an export takes off again."""
+"""The two header keys that a migration adds, and an export takes off again. Pure."""
 
 from napsac.format import dates
 from napsac.format.header import Header
@@ -20,5 +20,7 @@ def unstamped(header: Header | None) -> Header | None:
     value = header.word(IMPORTED) if header else ""
     if header is None or not (value == UNFINISHED or dates.read_day(value)):
         return header
-    bare = header.without(IMPORTED).without(ORIGINAL_NAME)
-    return bare if bare.lines else None
+    # Only the last of each is ours: the file may have come with keys of the same names.
+    ours = {*header.span_of(IMPORTED)[:1], *header.span_of(ORIGINAL_NAME)[:1]}
+    lines = tuple(line for at, line in enumerate(header.lines) if at not in ours)
+    return Header(lines) if lines else None

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from napsac.format import paths
 
 _HEADING = re.compile(r"##[ \t]+(\S.*)")
-_FENCE = re.compile(r"\s*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_CLOSING_MARKS = re.compile(r"[ \t]#+$")
+_FENCE = re.compile(r"\s*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})")
 # First match wins. Whole words only: "Milestones" holds "tone" and is no profile.
 _DIRECTORY_WORDS = {
     "profiles": {"profile", "mynah", "biner", "style", "tone", "voice"},
@@ -36,14 +37,13 @@ def split_memory(body: str) -> list[Part]:
     parts: list[tuple[str, list[str]]] = [("", [])]
     fence = ""
     for line in body.split("\n"):
-        marks = _FENCE.match(line)
         if fence:
-            closes = marks and marks[1].startswith(fence) and not marks[2].strip()
+            closes = line.strip().startswith(fence) and not line.strip().strip(fence[0])
             fence = "" if closes else fence
-        elif marks:
+        elif marks := _FENCE.match(line):
             fence = marks[1]
         elif heading := _HEADING.match(line):
-            parts.append((heading[1].strip(), []))
+            parts.append((_CLOSING_MARKS.sub("", heading[1].strip()).strip(), []))
         parts[-1][1].append(line)
     joined = (Part(heading, "\n".join(lines).strip("\n") + "\n") for heading, lines in parts)
     return [part for part in joined if part.text.strip()]

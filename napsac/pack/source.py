@@ -1,7 +1,7 @@
 """Reading a folder of memory, and deciding each file's path. It only ever reads."""
 
-import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -10,22 +10,17 @@ from typing import Literal
 from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.files import read_file
-from napsac.format.header import Header, split_frontmatter
+from napsac.format.header import Header
 from napsac.format.text import check_size, clean, one_line
-from napsac.markdown.document import Document
-from napsac.pack.single_file import split_memory
+from napsac.markdown.document import Document, join
+from napsac.pack import provenance
+from napsac.pack.frontmatter import split_source
+from napsac.pack.privacy import private_mark
+from napsac.pack.single_file import Part, split_memory
+from napsac.pack.walking import PACK_INDEX, reason_to_skip, walk
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
-_TOOL_FOLDERS = (
-    ".git",
-    ".github",
-    ".hg",
-    ".svn",
-    ".obsidian",
-    ".trash",
-    "node_modules",
-    "__MACOSX",
-)
+_V1_FILE = "MEMORY.md"
+_V1_COPY = "legacy/MEMORY.md"
 
 
 @dataclass(frozen=True)
@@ -40,12 +35,18 @@ class SourceFile:
     original_name: str | None = None
     reason: str = ""
 
+    def text(self, imported: str) -> str:
+        """What its page is to hold."""
+        return join(provenance.stamped(self.header, self.original_name, imported), self.body)
+
 
 @dataclass(frozen=True)
 class LeftOut:
     name: str
     action: Literal["skip", "fail"]
     reason: str
+    # Kept free, so that mending the file does not renumber those it collides with.
+    path: str | None = None
 
 
 Found = SourceFile | LeftOut
@@ -53,136 +54,136 @@ Found = SourceFile | LeftOut
 
 def read_source(source: Path) -> list[Found]:
     """Something for every file in the source."""
-    if source.is_file():
-        return _with_distinct_paths(list(_sections(source.name, read_file(source))))
-    if not source.is_dir():
-        raise InvalidInput(f"There is no file or folder {source}. Check the path.")
-    found: list[Found] = []
-    texts: dict[str, str] = {}
-    for name, path in _walk(source, ""):
-        if reason := _why_not(name, path):
-            found.append(LeftOut(name, "skip", reason))
-            continue
-        try:
-            texts[name] = read_file(path, "It")
-        except InvalidInput as error:
-            found.append(LeftOut(name, "fail", str(error)))
-    is_v2 = any(one.name == "index.md" for one in found)
-    old_copy = _legacy_memory(source)
-    if list(texts) == ["MEMORY.md"] and not is_v2:
-        found += _sections("MEMORY.md", texts.pop("MEMORY.md"))
-    elif old_copy is not None and texts.get("MEMORY.md", old_copy) == old_copy:
-        name = "MEMORY.md" if texts.pop("MEMORY.md", None) is not None else "legacy/MEMORY.md"
-        found = [one for one in found if one.name != name]
-        found.append(_lost_preamble(name, old_copy, texts))
-    found += [_whole(name, text) for name, text in texts.items()]
-    return _with_distinct_paths(sorted(found, key=lambda one: one.name.partition(" ## ")[0]))
-
-
-def _walk(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:
-    """Files, links, and the folders that are not entered."""
     try:
-        entries = sorted(folder.iterdir())
-    except OSError as error:
-        raise InvalidInput(f"Cannot read the folder {folder}: {error.strerror}.") from None
-    for path in entries:
-        name = prefix + clean(path.name)
-        if not path.is_dir() or path.is_symlink():
-            yield name, path
-        elif path.name in _TOOL_FOLDERS or not os.access(path, os.R_OK | os.X_OK):
-            yield f"{name}/", path
+        if source.is_dir():
+            found = _read_folder(source)
+        elif source.is_file():
+            found = list(_sections(clean(source.name), read_file(source)))
         else:
-            yield from _walk(path, f"{name}/")
-
-
-def _why_not(name: str, path: Path) -> str | None:
-    reasons = {
-        "a link, which is not followed": path.is_symlink(),
-        "a tool's own folder": path.name in _TOOL_FOLDERS,
-        "not a readable file": not path.is_file(),
-        "PACK's generated index": name == "index.md",
-        "PACK's copy from before v2": name.startswith("legacy/"),
-        "the repository's README": name.lower() == "readme.md",
-        "macOS metadata": path.name.startswith("._"),
-        "not Markdown": not name.lower().endswith(MARKDOWN_SUFFIXES),
-    }
-    return next((reason for reason, applies in reasons.items() if applies), None)
-
-
-def _legacy_memory(source: Path) -> str | None:
-    path = source / "legacy" / "MEMORY.md"
-    if path.is_symlink() or path.parent.is_symlink() or not path.is_file():
-        return None
-    try:
-        return read_file(path)
-    except InvalidInput:
-        return None
-
-
-def _lost_preamble(name: str, text: str, others: dict[str, str]) -> Found:
-    """PACK's own split of a v1 file drops what stands above the first heading."""
-    header, body = split_frontmatter(text)
-    opening = next((part for part in split_memory(body) if not part.heading), None)
-    lines = [line for line in (opening.text if opening else "").split("\n") if line[:2] != "# "]
-    if opening and any(all(line not in other for other in others.values()) for line in lines):
-        reason = "only the text above its first heading, which PACK's own split left out"
-        return _checked(SourceFile(name, opening.path, header, opening.text, reason=reason))
-    return LeftOut(name, "skip", "PACK has already split it into the other files")
-
-
-def _sections(name: str, text: str) -> Iterator[Found]:
-    header, body = split_frontmatter(text)
-    # Each part inherits what governs the whole, such as `sync` and `ttl`.
-    shared = (header or Header()).without("description").without("topic")
-    parts = split_memory(body)
-    if not parts:
-        yield LeftOut(name, "skip", "empty")
-    for part in parts:
-        own = shared.adding("topic", one_line(part.heading)) if part.heading else header
-        own = header if header and part is parts[0] and header != shared else own
-        label = f"{name} ## {part.heading}" if part.heading else name
-        yield _checked(SourceFile(label, part.path, own, part.text))
+            raise InvalidInput(f"There is no file or folder {source}. Check the path.")
+    except OSError as error:
+        raise InvalidInput(
+            f"Cannot read {error.filename or source}: {error.strerror}. Check the path."
+        ) from None
+    return [_checked(one) for one in _with_distinct_paths(found)]
 
 
 def lawful_path(name: str) -> str:
-    stem = name.rpartition(".")[0]
-    return paths.lawful_spelling(
-        "/".join(paths.slug(part) or "untitled" for part in stem.split("/"))
-    )
+    segments = name.rpartition(".")[0].split("/")
+    return paths.lawful_spelling("/".join(paths.slug(part) or "untitled" for part in segments))
 
 
-def _whole(name: str, text: str) -> Found:
-    if not text.strip():
-        return LeftOut(name, "skip", "empty")
+def _read_folder(source: Path) -> list[Found]:
+    entries = list(walk(source))
+    found = [_read_entry(name, path) for name, path in entries]
+    by_name = dict(entries)
+    files = [one for one in found if isinstance(one, SourceFile)]
+    others = [file for file in files if file.name != _V1_FILE]
+    v1 = next((file for file in files if file.name == _V1_FILE), None)
+    # With no index, PACK's own split never finished, and the v1 file is still the memory.
+    is_v2 = PACK_INDEX in by_name
+    copy = _read_copy(by_name[_V1_COPY]) if is_v2 and _V1_COPY in by_name else None
+    instead: dict[str, list[Found]] = {}
+    if v1 and not others and not is_v2:
+        instead[_V1_FILE] = list(_sections(_V1_FILE, join(v1.header, v1.body)))
+    elif v1 and (v1.header, v1.body) == copy:
+        instead[_V1_FILE] = [_unsplit_rest(v1, others)]
+    elif copy and _lost_preamble(copy[1], files):
+        reason = "PACK's copy from before v2; no other file has the text above its first heading"
+        instead[_V1_COPY] = [LeftOut(_V1_COPY, "skip", reason)]
+    return [part for one in found for part in instead.get(one.name, [one])]
+
+
+def _read_entry(name: str, file: Path) -> Found:
+    if reason := reason_to_skip(name, file):
+        return LeftOut(name, "skip", reason)
     path = lawful_path(name)
-    file = SourceFile(name, path, *split_frontmatter(text))
-    if f"{path}.md" != name:
-        reason = "renamed to a lawful path" if "/" in name else "it has no directory"
-        file = replace(file, original_name=name.replace("\n", " "), reason=reason)
-    return _checked(file)
-
-
-def _checked(file: SourceFile) -> Found:
     try:
-        check_size(file.body)
-        document = Document.from_text(file.body)
+        text = read_file(file, name)
     except InvalidInput as error:
-        return LeftOut(file.name, "fail", str(error))
-    if file.header is None and document.frontmatter and document.frontmatter.private:
+        return LeftOut(name, "fail", str(error), path)
+    if not text.strip():
+        return LeftOut(name, "skip", "empty", path)
+    header, body = split_source(text)
+    renamed = f"{path}.md" != name
+    # The file's own `imported_from` would otherwise be taken for ours by an export.
+    keeps_name = renamed or (header is not None and provenance.ORIGINAL_NAME in header.fields)
+    reason = "renamed to a lawful path" if "/" in name else "renamed, as it has no directory"
+    original_name = name.replace("\n", " ") if keeps_name else None
+    return SourceFile(name, path, header, body, original_name, reason if renamed else "")
+
+
+def _read_copy(file: Path) -> tuple[Header | None, str] | None:
+    with suppress(InvalidInput):
+        if not file.is_symlink() and file.is_file():
+            return split_source(read_file(file))
+    return None
+
+
+def _lost_preamble(body: str, files: list[SourceFile]) -> Part | None:
+    """PACK's own split of a v1 file drops what stands above the first heading."""
+    opening = next((part for part in split_memory(body) if not part.heading), None)
+    lines = [line for line in (opening.text if opening else "").split("\n") if line[:2] != "# "]
+    is_lost = any(line.strip() and all(line not in file.body for file in files) for line in lines)
+    return opening if is_lost else None
+
+
+def _unsplit_rest(v1: SourceFile, others: list[SourceFile]) -> Found:
+    if opening := _lost_preamble(v1.body, others):
+        reason = "only the text above its first heading, which PACK's own split left out"
+        return SourceFile(v1.name, opening.path, v1.header, opening.text, reason=reason)
+    return LeftOut(v1.name, "skip", "PACK has already split it into the other files")
+
+
+def _sections(name: str, text: str) -> Iterator[Found]:
+    header, body = split_source(text)
+    # Each part inherits what governs the whole, such as `sync` and `ttl`.
+    inherited = (header or Header()).without("description").without("topic")
+    parts = split_memory(body)
+    if not parts:
+        yield LeftOut(name, "skip", "empty")
+    for at, part in enumerate(parts):
+        own = inherited if at else header or Header()
+        if part.heading and "topic" not in own.fields:
+            own = own.adding("topic", one_line(part.heading))
+        # A mark that the header's reader does not see must still hold back every part.
+        if at and not private_mark(own, "") and private_mark(header, body):
+            own = own.adding("sync", "false")
+        label = f"{name} ## {part.heading}" if part.heading else name
+        original_name = label if provenance.ORIGINAL_NAME in own.fields else None
+        yield SourceFile(label, part.path, own if own.lines else None, part.text, original_name)
+
+
+def _checked(file: Found) -> Found:
+    """Fail in the plan what would fail in the writing."""
+    if isinstance(file, LeftOut):
+        return file
+    try:
+        text = file.text(provenance.UNFINISHED)
+        check_size(text)
+        as_page = Document.from_blocks(Document.from_text(text).body_blocks)
+    except InvalidInput as error:
+        return LeftOut(file.name, "fail", str(error), file.path)
+    if file.header is None and as_page.header.private:
         # A header in the page's own form, as a file saved out of Notion has.
-        return replace(file, header=document.frontmatter, body=document.body)
+        return replace(file, header=as_page.header, body=as_page.body)
     return file
 
 
 def _with_distinct_paths(found: list[Found]) -> list[Found]:
     """A name that is lawful as it stands keeps its path; the others are numbered."""
-    files = [(at, one) for at, one in enumerate(found) if isinstance(one, SourceFile)]
-    wanted = {file.path for _, file in files}
+    wanted = {one.path for one in found}
     owners: dict[str, str] = {}
-    for at, file in sorted(files, key=lambda pair: f"{pair[1].path}.md" != pair[1].name):
-        if file.path in owners:
-            numbered = (f"{file.path}-{number}" for number in count(2))
-            path = next(path for path in numbered if path not in owners and path not in wanted)
-            found[at] = file = replace(file, path=path, reason=f"{owners[file.path]} has its name")
-        owners[file.path] = file.name
-    return found
+    distinct = list(found)
+    for at, one in sorted(enumerate(found), key=lambda pair: f"{pair[1].path}.md" != pair[1].name):
+        if one.path is None:
+            continue
+        path = one.path
+        if path in owners:
+            numbered = (f"{one.path}-{number}" for number in count(2))
+            path = next(free for free in numbered if free not in owners and free not in wanted)
+            if isinstance(one, SourceFile):
+                reason = f"numbered, as {owners[one.path]} has the same path"
+                distinct[at] = replace(one, path=path, reason=reason)
+        owners[path] = one.name
+    return distinct

@@ -1,0 +1,52 @@
+"""Putting exported files on disk: all checked before the first is written, none half-written."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from napsac.errors import Conflict, InvalidInput
+from napsac.format.text import plural
+
+
+def write_files(root: Path, texts: dict[str, str], *, force: bool, dry_run: bool) -> None:
+    """Write texts by their names below `root`."""
+    with _explaining(root):
+        for folder in sorted({folder for name in texts for folder in Path(name).parents}):
+            _check_folder(root / folder, may_be_link=folder == Path())
+        existing = [root / name for name in texts if os.path.lexists(root / name)]
+        if odd := next((path for path in existing if path.exists() and not path.is_file()), None):
+            raise InvalidInput(f"{odd} is in the way and is no file. Choose another place.")
+    if existing and not force:
+        more = f" and {plural(len(existing) - 1, 'more file')} exist" if existing[1:] else " exists"
+        raise Conflict(f"{existing[0]}{more} already. Pass --force to overwrite.")
+    for name, text in () if dry_run else texts.items():
+        with _explaining(root / name):
+            _replace(root / name, text)
+
+
+def _check_folder(folder: Path, *, may_be_link: bool) -> None:
+    if folder.is_symlink() and not may_be_link:
+        raise InvalidInput(f"{folder} is a link, which is not followed. Choose another place.")
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise InvalidInput(f"{folder} is a file, where a folder has to be. Choose another place.")
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InvalidInput(
+            f"Cannot write {path}: {error.strerror}. Choose another place."
+        ) from None
+
+
+def _replace(path: Path, text: str) -> None:
+    """By renaming, which leaves no half-written backup and does not write through a link."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch) / "draft"
+        draft.write_bytes(text.encode(errors="replace"))
+        draft.replace(path)

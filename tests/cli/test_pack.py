@@ -1,0 +1,67 @@
+import pytest
+
+from tests.pack.helpers import front, read, write
+from tests.world import Outage
+
+
+@pytest.fixture
+def source(tmp_path):
+    files = {"a/My Notes.md": "Fact.\n", "a/shut.md": front("sync: no"), "index.md": "# Index"}
+    return write(tmp_path / "in", files)
+
+
+def test_a_dry_run_shows_the_plan(napsac, blank, source):
+    outcome = napsac("migrate", source, "--dry-run")
+    assert [" ".join(line.split()) for line in outcome.out.splitlines()] == [
+        "create a/My Notes.md -> a/my-notes renamed to a lawful path",
+        "hold a/shut.md -> a/shut sync: no; --include-private moves it too",
+        "skip index.md PACK's generated index",
+    ]
+    assert outcome.code == 0 and not blank.wire.writes
+
+
+def test_it_asks_before_writing(napsac, blank, source):
+    unasked = napsac("migrate", source)
+    assert unasked.code == 1 and "Pass --yes" in unasked.err
+    assert napsac("migrate", source, stdin="n\n", terminal=True).code == 1
+    assert not blank.wire.writes
+    agreed = napsac("migrate", source, stdin="y\n", terminal=True)
+    assert agreed.code == 0 and "1 page written, 1 held, 1 skipped; 1 verified." in agreed.out
+    assert napsac("migrate", source).code == 0
+
+
+def test_it_asks_even_when_only_the_index_is_behind(napsac, world, source):
+    napsac("migrate", source, "--yes")
+    world.add_page(world.id_of("a/"), "a/by-hand", "Fact.")
+    world.wire.requests.clear()
+    assert napsac("migrate", source).code == 1
+    assert not world.wire.writes
+
+
+def test_exit_codes_and_json(napsac, world, source):
+    world.memory.update("a/my-notes", "Theirs.")
+    assert napsac("migrate", source, "--yes").code == 2
+    report = napsac("migrate", source, "-y", "--overwrite", "--include-private", "--format", "json")
+    assert [item["action"] for item in report.json["items"]] == ["overwrite", "create", "skip"]
+    assert report.json["verified"] == 2
+    assert napsac("migrate", write(source, {"a/bad.md": b"\0\xff\0"}), "--yes").code == 1
+    assert napsac("migrate", source / "missing", "--yes").is_error("no file or folder")
+
+
+def test_ctrl_c_says_how_to_go_on(napsac, blank, source):
+    blank.wire.outage = Outage(4, applied=True, for_good=True, error=KeyboardInterrupt())
+    outcome = napsac("migrate", source, "--yes")
+    assert outcome.code == 130 and "Interrupted." in outcome.err and "finishes it" in outcome.err
+
+
+def test_export(napsac, source, tmp_path):
+    napsac("migrate", source, "--yes", "--include-private")
+    out = tmp_path / "out"
+    assert napsac("export", out, "--dry-run").code == 0 and not out.exists()
+    assert napsac("export", out).err == f"Exported 2 files to {out}.\n"
+    assert read(out).keys() == read(source).keys()
+    assert napsac("export", out).is_error("--force", code=2)
+    assert napsac("export", out, "--force").code == 0
+    assert "`sync: false`: a/shut" in napsac("export", "--single", tmp_path / "all.md").err
+    assert napsac("export").is_error("--single")
+    assert napsac("export", out / "index.md").is_error("is a file")

@@ -1,0 +1,46 @@
+"""The command as a process."""
+
+import os
+import subprocess
+import sys
+
+from napsac import Memory, __version__
+
+PROGRAM = [sys.executable, "-m", "napsac"]
+
+
+def start(*command, **variables):
+    return subprocess.run(command, env=os.environ | variables, capture_output=True, check=False)
+
+
+def test_help_loads_nothing_heavy():
+    done = start(sys.executable, "-X", "importtime", "-m", "napsac", "--help")
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+    assert done.returncode == 0 and b"migrate" in done.stdout and "typer" in loaded
+    assert not loaded & {"pydantic", "httpx", "notion_client", "mistletoe", "jsonschema"}
+
+
+def test_version(napsac):
+    assert napsac("--version") == (0, f"napsac {__version__}\n", "")
+
+
+def test_no_command_shows_the_help(napsac):
+    outcome = napsac()
+    assert outcome.code == 1 and outcome.err.startswith("Usage: napsac")
+
+
+def test_shell_completion():
+    done = start(
+        *PROGRAM, _NAPSAC_COMPLETE="complete_bash", COMP_WORDS="napsac mig", COMP_CWORD="1"
+    )
+    assert done.stdout.split() == [b"migrate"]
+
+
+def test_output_is_utf8_whatever_the_console(tmp_path):
+    with Memory.from_env(sandbox=tmp_path / "local.db") as memory:
+        memory.init()
+        memory.update("a/b", "日本")
+    done = start(
+        *PROGRAM, "--sandbox", tmp_path / "local.db", "get", "a/b", PYTHONIOENCODING="ascii"
+    )
+    assert done.stdout == "日本\n".encode()

@@ -1,0 +1,189 @@
+"""Conflicts, failures, reruns and request counts."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import httpx
+import pytest
+
+from napsac import NapsacError, to_blocks
+from napsac.check import audit
+from napsac.pack import migrate, plan_migration
+from tests.pack.helpers import actions, front, move_in, write
+from tests.world import DAY, START, Outage, World, outages
+
+LONG = "".join(f"- line {at}\n" for at in range(101))
+DEEP = "".join(f"{'  ' * depth}- level {depth}\n" for depth in range(4))
+
+
+def pages(world):
+    """Every title with its text, read from the tree so that a duplicate shows."""
+    found = [(title, "") for title in world.titles()]
+    for directory, directory_id in world.subpages():
+        if directory.endswith("/"):
+            found += [
+                (title, world.person.get(title).content) for title in world.titles(directory_id)
+            ]
+    return sorted(found), world.person.list().content
+
+
+def stops(methods):
+    """Notion down from each request on, Ctrl-C after each write, and each write's reply lost."""
+    for outage in outages(len(methods)):
+        is_write = methods[outage.at] != "GET"
+        if is_write if outage.applied else outage.for_good:
+            yield outage
+        if is_write and outage.applied and outage.for_good:
+            yield replace(outage, error=KeyboardInterrupt())
+
+
+def test_a_plan_writes_nothing(blank, tmp_path):
+    plan = plan_migration(blank.memory, write(tmp_path, {"a/b.md": "Fact."}))
+    assert plan.writes and "_conventions" in plan.creates
+    assert not blank.wire.writes
+
+
+def test_other_content_is_a_conflict_until_overwritten(world, tmp_path):
+    world.memory.update("a/other", "Theirs.")
+    world.memory.update("a/same", "Same.")
+    source = write(tmp_path, {"a/other.md": "Ours.", "a/same.md": "Same.", "a/new.md": "New."})
+    expected = {"a/other.md": "conflict", "a/same.md": "unchanged", "a/new.md": "create"}
+    assert actions(move_in(world, source)) == expected
+    assert world.memory.get("a/other").content == "Theirs.\n"
+    assert actions(move_in(world, source, overwrite=True))["a/other.md"] == "overwrite"
+    assert world.memory.get("a/other").body == "Ours.\n"
+
+
+def test_two_pages_with_one_title_are_never_overwritten(world, tmp_path):
+    for text in ("One.", "Two."):
+        world.add_page(world.id_of("context/"), "context/twin", text)
+    report = move_in(world, write(tmp_path, {"context/twin.md": "Ours."}), overwrite=True)
+    assert actions(report) == {"context/twin.md": "conflict"}
+
+
+def test_a_page_made_while_the_question_waited_is_a_conflict(world, tmp_path):
+    plan = plan_migration(world.memory, write(tmp_path, {"a/b.md": "Ours."}))
+    world.person.update("a/b", "Theirs.")
+    assert actions(migrate(world.memory, plan)) == {"a/b.md": "conflict"}
+
+
+@pytest.mark.parametrize(("added", "action"), [("", "create"), ("Theirs.", "conflict")])
+def test_the_starter_page_gives_way_only_while_untouched(world, tmp_path, added, action):
+    world.sandbox.plant(world.id_of("context/general"), to_blocks(added))
+    report = move_in(world, write(tmp_path, {"context/general.md": "Ours."}))
+    assert actions(report) == {"context/general.md": action}
+    assert world.memory.get("context/general").body == f"{added or 'Ours.'}\n"
+
+
+def test_an_edit_to_an_unfinished_page_is_a_conflict(world, tmp_path):
+    world.memory.update("a/b", front("imported: unfinished", body="- line 1\n- line 2 line 3"))
+    assert actions(move_in(world, write(tmp_path, {"a/b.md": LONG}))) == {"a/b.md": "conflict"}
+
+
+@pytest.mark.parametrize("days", [0, 3])
+def test_a_second_run_writes_nothing(blank, tmp_path, days):
+    files = {"A/Long.md": front("updated: 2026-01-01", "ttl: 9d", body=LONG), "deep.md": DEEP}
+    move_in(blank, write(tmp_path, files))
+    blank.wait(days * DAY)
+    for overwrite in (False, True):
+        report = move_in(blank, tmp_path, overwrite=overwrite)
+        assert report.count("unchanged") == report.verified == 2
+        assert not blank.wire.writes
+
+
+def test_a_page_written_as_midnight_passes_stays_expired(world, tmp_path):
+    world.clock.now = START - START % DAY + DAY - 1
+    handle = world.sandbox.handle_request
+
+    def slow(request):
+        world.wait(2 * (request.method == "POST"))
+        return handle(request)
+
+    world.sandbox.handle_request = slow
+    source = write(tmp_path, {"context/a.md": front("updated: 2026-01-01", "ttl: 9d")})
+    assert move_in(world, source).verified == 1
+    assert [row.path for row in world.memory.list().rows if row.expired] == ["context/a"]
+
+
+@pytest.mark.parametrize("body", ["Forbidden.", f"{LONG}- Forbidden."], ids=["whole", "halfway"])
+def test_a_file_that_notion_refuses_does_not_stop_the_rest(world, tmp_path, body):
+    handle = world.sandbox.handle_request
+    world.sandbox.handle_request = lambda request: (
+        httpx.Response(403, text="<html>") if b"Forbidden" in request.read() else handle(request)
+    )
+    source = write(tmp_path, {"a/bad.md": body, "a/good.md": "Good."})
+    report = move_in(world, source)
+    assert actions(report) == {"a/bad.md": "fail", "a/good.md": "create"}
+    assert (report.verified, report.index_updated) == (1, True)
+    del world.sandbox.handle_request
+    assert move_in(world, source).verified == 2
+    assert world.titles(world.id_of("a/")).count("a/bad") == 1
+
+
+def test_a_page_that_reads_back_differently_is_not_verified(world, tmp_path):
+    handle = world.sandbox.handle_request
+
+    def garble(request):
+        content = request.read().replace(b"Fact", b"Fiction")
+        return handle(
+            httpx.Request(request.method, request.url, headers=request.headers, content=content)
+        )
+
+    world.sandbox.handle_request = garble
+    report = move_in(world, write(tmp_path, {"a/b.md": "Fact."}))
+    assert (actions(report), report.verified) == ({"a/b.md": "fail"}, 0)
+
+
+@pytest.mark.parametrize(
+    ("existing", "files"),
+    [
+        (None, {"a/Flat.md": "Flat.", "context/general.md": DEEP}),
+        ({}, {"context/long.md": LONG}),
+        ({}, {"context/general.md": front("tags:", "  - a", body=DEEP)}),
+        ({}, {"context/general.md": "> tags: a quotation\n\nFact."}),
+        ({"context/old": "Theirs.\n\n- stays"}, {"context/old.md": "- stays\n\nOurs."}),
+    ],
+    ids=["new-root", "large", "starter", "starter-quote", "overwrite"],
+)
+def test_stopped_at_any_request_it_finishes_when_run_again(blank, tmp_path, existing, files):
+    source, overwrite = write(tmp_path, files), bool(existing)
+    if existing is not None:
+        blank.memory.init()
+        for path, text in existing.items():
+            blank.memory.update(path, text)
+    undisturbed = blank.copy()
+    move_in(undisturbed, source, overwrite=overwrite)
+    methods, expected = (
+        [request.method for request in undisturbed.wire.requests],
+        pages(undisturbed),
+    )
+    assert audit(undisturbed.person).errors == 0
+    for outage in stops(methods):
+        world = blank.copy()
+        world.wire.outage = outage
+        with suppress(NapsacError, KeyboardInterrupt):
+            move_in(world, source, overwrite=overwrite)
+        world.wire.outage = None
+        assert move_in(world, source, overwrite=overwrite).verified == len(files), outage
+        assert pages(world) == expected, outage
+
+
+def test_an_outage_ends_the_run_and_says_what_to_do(blank, tmp_path):
+    source = write(tmp_path, {f"a/{at}.md": "Fact." for at in range(20)})
+    blank.wire.outage = Outage(10, applied=False, for_good=True)
+    with pytest.raises(NapsacError, match="running it again finishes it"):
+        move_in(blank, source)
+    assert len(blank.wire.requests) < 25
+
+
+@pytest.mark.parametrize("initialised", [False, True])
+def test_a_hundred_flat_files_take_at_most_230_requests(tmp_path, initialised):
+    world = World()
+    if initialised:
+        world.memory.init()
+    files = {f"d{at % 5}/f{at}.md": front("tags: [a]", body="- one\n- two\n") for at in range(100)}
+    assert move_in(world, write(tmp_path, files)).verified == 100
+    assert len(world.wire.requests) <= 230
+    rows = [b'"mention"' in request.content for request in world.wire.writes]
+    assert rows == sorted(rows) and sum(rows) <= 3
+    assert len(world.paths()) == 101

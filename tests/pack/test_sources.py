@@ -1,0 +1,251 @@
+"""Messy sources: what is found, where it goes and what survives."""
+
+import os
+import unicodedata
+
+import pytest
+
+from napsac.check import audit
+from napsac.errors import InvalidInput
+from napsac.format import paths
+from napsac.pack import export, plan_migration
+from napsac.pack.single_file import split_memory
+from tests.pack.helpers import actions, front, move_in, new_paths, read, write
+from tests.world import DAY
+
+NFD = unicodedata.normalize("NFD", "contacts/zoë.md")
+NAMES = {
+    "projects/Q3 Plan.md": "projects/q3-plan-3",
+    "projects/q3-plan.md": "projects/q3-plan",
+    "projects/q3-plan-2.md": "projects/q3-plan-2",
+    "projects/q3_plan.MD": "projects/q3-plan-4",
+    "Проекты/Отчёт.md": "проекты/отчёт",
+    "contacts/佐藤.md": "contacts/佐藤",
+    "contacts/हिन्दी.markdown": "contacts/हिन्दी",
+    NFD: "contacts/zoë",
+    "context/.md": "context/untitled",
+    "context/🎉.md": "context/untitled-2",
+    ".private/.draft.md": "private/draft",
+    "_archive/old.md": "archive/old",
+    "_index.md": "context/index",
+    "notes.md": "context/notes",
+    "projects/a/index.md": "projects/a/index",
+    "projects/README.md": "projects/readme",
+    "projects/v1.2.md.md": "projects/v1-2-md",
+}
+
+
+def test_every_name_gets_its_own_lawful_path_and_comes_back(blank, tmp_path):
+    files = {name: f"Fact {at}.\n" for at, name in enumerate(NAMES)}
+    source = write(tmp_path / "in", files)
+    before = read(source)
+    report = move_in(blank, source)
+    assert new_paths(report) == NAMES
+    assert all(item.reason for item in report.items if f"{item.path}.md" != item.source)
+    assert "imported_from: projects/Q3 Plan.md" in blank.memory.get("projects/q3-plan-3").content
+    assert audit(blank.memory).errors == 0
+    export(blank.memory, tmp_path / "out")
+    after = read(tmp_path / "out")
+    del after["index.md"]
+    assert after == before == read(source)
+
+
+def test_names_that_no_other_system_would_take(blank, tmp_path):
+    names = [b"a/caf\xe9.md", b"a/caf\xe8.md", b"a/two\nlines.md", b"a/\x1b[2J.md", b"a/b\\c.md"]
+    names += [b"a/" + b"x" * 240 + end for end in (b"1.md", b"2.md")]
+    try:
+        write(tmp_path, {os.fsdecode(name): f"Fact {at}." for at, name in enumerate(names)})
+    except (OSError, UnicodeError):
+        pytest.skip("this file system refuses such names")
+    report = move_in(blank, tmp_path)
+    assert all(paths.is_lawful(item.path) for item in report.items)
+    bodies = {blank.memory.get(item.path).body for item in report.items}
+    assert bodies == {f"Fact {at}.\n" for at in range(len(names))}
+
+
+def test_what_is_no_memory_is_reported_and_no_link_is_followed(blank, tmp_path):
+    outside = write(tmp_path / "outside", {"secret.md": "Outside."})
+    skipped = ["index.md", "Readme.md", "legacy/a/b.md", "a/logo.png", "a/._b.md", "a/no-suffix"]
+    files = dict.fromkeys([*skipped, ".git/x.md", "a/b.md"], "Text.") | {"a/empty.md": " \n"}
+    source = write(tmp_path / "in", files)
+    (source / "a/file.md").symlink_to(outside / "secret.md")
+    (source / "folder").symlink_to(outside)
+    (source / "a/loop.md").symlink_to("loop.md")
+    os.mkfifo(source / "a/pipe.md")
+    skipped += [".git/", "a/empty.md", "a/file.md", "folder", "a/loop.md", "a/pipe.md"]
+    report = move_in(blank, source)
+    assert actions(report) == dict.fromkeys(skipped, "skip") | {"a/b.md": "create"}
+    assert all(item.reason for item in report.items if item.action == "skip")
+    assert blank.paths() == ["a/b", "context/general"]
+
+
+@pytest.mark.parametrize("files", [None, {"README.md": "Hello."}])
+def test_a_source_with_no_memory_is_refused_before_any_request(blank, tmp_path, files):
+    with pytest.raises(InvalidInput, match="no Markdown memory" if files else "no file or folder"):
+        move_in(blank, write(tmp_path / "in", files or {}))
+    assert not blank.wire.requests
+
+
+def test_encodings_give_the_same_page(blank, tmp_path):
+    text = front("topic: café", body="Crème brûlée.\n")
+    saved = [text.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")]
+    saved += [text.replace("\n", "\r\n"), f"\n{text}"]
+    report = move_in(blank, write(tmp_path, {f"a/{at}.md": one for at, one in enumerate(saved)}))
+    assert report.verified == len(saved)
+    assert {blank.memory.get(item.path).content for item in report.items} == {
+        front("topic: café", "imported: 2026-12-25", body="Crème brûlée.\n")
+    }
+
+
+def test_every_false_like_sync_is_held(blank, tmp_path):
+    values = ["false", "False", "FALSE # hush", '"false"', "'no'", "off", "0", "[false]", "nope"]
+    private = [front(f"sync: {value}") for value in values]
+    private += [front(line) for line in ("Sync : false", "sync:false", '"sync": false')]
+    private += [
+        front("meta:", "  sync: false"),
+        front("sync: false", "sync: true"),
+        front("sync:", "  - false"),
+        front("topic: a", body=front("sync: false")),
+        "\n\n" + front("sync: false"),
+        "---\nsync: false\nNever closed.",
+        "> sync: false\n\nSaved out of Notion.",
+    ]
+    public = [front(f"sync: {value}") for value in ("true", "Yes # fine", "", "null")]
+    public += [front("async: false"), "Set this:\n\n```yaml\nsync: false\n```\n"]
+    files = {f"private/{at}.md": text for at, text in enumerate(private)}
+    files |= {f"public/{at}.md": text for at, text in enumerate(public)}
+    report = move_in(blank, write(tmp_path, files))
+    assert actions(report) == {name: "hold" if "private" in name else "create" for name in files}
+    assert "private/" not in blank.titles()
+    assert move_in(blank, tmp_path, include_private=True).count("create") == len(private)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        front("topic: ADR 7: cents #2", 'title: "a, b"', "zip: 007", "tags: []", "ttl:"),
+        front("tags:", "  - a", "  - b", "owner:", "  name: Ada", "  tags: [x]"),
+        front("tags: a", "tags: b", "Topic: *not* <b>bold</b> https://example.com"),
+        front("name: x", "# a comment", "", "no colon here", "note: |", "  one", "  two"),
+        front("imported: 2020-01-01", "imported_from: Evernote"),
+        front("imported_from: a/other.md"),
+        front("topic: only a header", body=""),
+        front("topic: " + "long " * 900 + "end"),
+        front("topic: a", body="> tags: an ordinary quotation\n"),
+        "Tags: a, b\n\nNo frontmatter.\n",
+        "> description: a quotation\n",
+    ],
+    ids=range(11),
+)
+def test_frontmatter_comes_back_as_typed(blank, tmp_path, text):
+    source = write(tmp_path / "in", {"a/b.md": text})
+    assert move_in(blank, source).verified == 1
+    assert actions(move_in(blank, source)) == {"a/b.md": "unchanged"}
+    export(blank.memory, tmp_path / "out")
+    assert read(tmp_path / "out")["a/b.md"].decode() == text
+
+
+def test_what_had_expired_stays_expired(blank, tmp_path):
+    files = {
+        "a/days.md": front("updated: 2026-01-01", "ttl: 30d"),
+        "a/quoted.md": front('updated: "2026-01-01T10:00:00Z"', "ttl: '30d' # a month"),
+        "a/nested.md": front("tags:", "  - a", "updated: 2026-01-01", "ttl: 30d"),
+        "a/untidy.md": front("# note", "", "stray", "updated: 2026-01-01", "ttl: 30d"),
+        "a/date.md": front("ttl: 2026-05-31"),
+        "a/alive.md": front("updated: 2026-12-01", "ttl: 90d"),
+        "a/undated.md": front("ttl: 90d"),
+    }
+    report = move_in(blank, write(tmp_path, files))
+    assert [item.source for item in report.items if "from today" in item.reason] == ["a/undated.md"]
+    blank.wait(2 * DAY)
+    blank.memory.update("b/later", "Another write mends the index.")
+    expired = {row.path for row in blank.memory.list().rows if row.expired}
+    assert expired == {"a/days", "a/quoted", "a/nested", "a/untidy", "a/date"}
+
+
+V1 = """Above.
+
+## Project Atlas ##
+````md
+```
+## Not a cut
+```
+- ````
+## Nor this
+````
+## Milestones
+First.
+## Milestones
+Second.
+### Deeper
+## Key Contacts
+## MYNAH Profiles
+Dry.
+## Projection
+##Tight
+"""
+
+
+def test_a_v1_file_is_split_at_its_headings(blank, tmp_path):
+    report = move_in(blank, write(tmp_path, {"MEMORY.md": V1, "README.md": "Hello."}))
+    assert [item.path for item in report.items if item.path] == [
+        "context/memory",
+        "projects/project-atlas",
+        "context/milestones",
+        "context/milestones-2",
+        "contacts/key-contacts",
+        "profiles/mynah-profiles",
+        "context/projection",
+    ]
+    assert blank.memory.get("context/memory").body == "Above.\n"
+    assert "## Nor this" in blank.memory.get("projects/project-atlas").body
+    assert "Second." in blank.memory.get("context/milestones-2").body
+    assert "".join(part.text for part in split_memory(V1)).split() == V1.split()
+
+
+@pytest.mark.parametrize("opening", ["---\nsync: no\n---\n", "---\nsync: false\n\n"])
+def test_a_private_v1_file_is_held_in_every_part(blank, tmp_path, opening):
+    plan = plan_migration(blank.memory, write(tmp_path, {"MEMORY.md": opening + V1}))
+    assert set(actions(plan).values()) == {"hold"}
+
+
+def test_a_split_that_pack_never_finished_loses_no_section(blank, tmp_path):
+    files = {"MEMORY.md": V1, "legacy/MEMORY.md": V1, "context/milestones.md": "First."}
+    move_in(blank, write(tmp_path, files))
+    assert "Dry." in blank.memory.get("context/memory").body
+
+
+def test_legacy_is_never_migrated_but_its_lost_opening_is_named(blank, tmp_path):
+    files = {"index.md": "# Index", "legacy/MEMORY.md": V1, "context/a.md": "First."}
+    item = move_in(blank, write(tmp_path, files)).items[-1]
+    assert (item.source, item.action) == ("legacy/MEMORY.md", "skip")
+    assert "above its first heading" in item.reason
+
+
+def test_claude_codes_memory_folder(blank, tmp_path):
+    files = {
+        "MEMORY.md": "## Feedback\n\n- [Testing](feedback_testing.md): use a real database\n",
+        "feedback_testing.md": front("name: Testing", "description: No mocks", "type: feedback"),
+    }
+    move_in(blank, write(tmp_path / "in", files))
+    rows = {row.path: row.description for row in blank.memory.list().rows}
+    assert rows["context/feedback-testing"] == "No mocks"
+    export(blank.memory, tmp_path / "out")
+    assert {name: read(tmp_path / "out")[name].decode() for name in files} == files
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        b"\x89PNG\0\0\xff\xfe\x01",
+        "word " * 250_000,
+        "> " * 80 + "deep",
+        front("a: " + "x" * 300_000),
+    ],
+    ids=["binary", "large", "deep", "header"],
+)
+def test_one_bad_file_neither_stops_nor_renumbers_the_rest(blank, tmp_path, bad):
+    report = move_in(blank, write(tmp_path, {"a/A b.md": bad, "a/a_b.md": "Good."}))
+    assert actions(report) == {"a/A b.md": "fail", "a/a_b.md": "create"}
+    mended = move_in(blank, write(tmp_path, {"a/A b.md": "Mended."}))
+    assert actions(mended) == {"a/A b.md": "create", "a/a_b.md": "unchanged"}
