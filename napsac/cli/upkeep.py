@@ -125,17 +125,19 @@ def prune(
 
     with opened(context) as memory:
         plan = upkeep.plan_prune(memory, keep=keep)
+        warn(plan.warning)
         if format is Format.json:
             show_json(plan.as_json())
         else:
             rows = [("forget", one.path, one.reason) for one in plan.proposals]
+            rows += [("finish", title, "not yet under _archive") for title in plan.unfinished]
             rows += [
                 ("compare", one.path, f"near-duplicate of {one.resembles} ({one.overlap}); kept")
                 for one in plan.near_duplicates
             ]
             show(table(rows))
-        count = plural(len(plan.proposals), "file")
-        if not plan.proposals:
+        count = plural(len(plan.proposals) + len(plan.unfinished), "file")
+        if not plan.proposals and not plan.unfinished:
             say("Nothing to forget.")
         elif not dry_run and (yes or confirm(f"Move {count} to _archive?")):
             warn(upkeep.prune(memory, plan).warning)

@@ -1,19 +1,21 @@
 """Forgetting a file, and bringing it back."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
-from napsac.errors import Conflict, NotFound
+from napsac.errors import Conflict, NotFound, NotionError
 from napsac.format import paths
 from napsac.memory.api import Memory, workspace_of
 from napsac.memory.index import Survey
 from napsac.memory.index_page import IndexPage, remove
 from napsac.memory.results import Result, joined_warnings
 from napsac.memory.saving import reporting_failure
-from napsac.memory.tree import Page
+from napsac.memory.tree import Page, Tree
 from napsac.notion.page_markdown import read_page_markdown
 from napsac.notion.pages import edited_at
 from napsac.notion.steps import Steps
+from napsac.upkeep.readable import read_readable
 from napsac.upkeep.references import Names, names_in_text
 
 TRASH = "Notion's trash"
@@ -41,40 +43,53 @@ def forget(memory: Memory, path: str, *, trash: bool = False, dry_run: bool = Fa
     with workspace.writing, reporting_failure(workspace, f"Forgetting {path}"):
         survey = Survey.take(workspace)
         page = survey.tree.for_writing(path)
-        earlier = None if page else _newest_archived(survey, path)
+        # A repeat finishes an earlier try, but must not put an older copy in the trash.
+        earlier = None if page or trash else _newest_archived(survey, path)
         page = page or earlier
         if page is None:
             raise survey.tree.missing(path)
-        named_by = _naming(survey, page)
+        named_by, unread = _naming(survey, page)
         went_to = TRASH if trash else archived_title(survey, page)
         if not dry_run:
             put_away(survey, [page], trash=trash)
         behind = None if dry_run else survey.try_to_mend_index()
+    again = "It had been forgotten already." if earlier else None
     return Forgotten(
         path=page.path,
         url=page.url,
         went_to=went_to,
         still_named_by=named_by,
-        warning=joined_warnings("It had been forgotten already." if earlier else None, behind),
+        warning=joined_warnings(again, unread, behind),
     )
 
 
 def restore(memory: Memory, path: str, *, dry_run: bool = False) -> Restored:
-    """Bring back the page that was last forgotten under this path, unless the path is taken."""
-    workspace, path = workspace_of(memory), paths.without_suffix(path)
-    path = paths.as_given(_parts(path)[1])
+    """Bring back the page that was last forgotten under this path, unless the path is taken.
+
+    An archived title, such as `_archive/2026-12-25/projects/ledger`, picks that day's page.
+    """
+    day, path = _parts(paths.normal(path))
+    workspace, path = workspace_of(memory), paths.as_given(path)
     with workspace.writing, reporting_failure(workspace, f"Restoring {path}"):
         survey = Survey.take(workspace)
-        page, taken = _newest_archived(survey, path), survey.tree.matches(path)
+        page, taken = _newest_archived(survey, path, day), survey.tree.matches(path)
         if page is None:
+            if taken and not dry_run:
+                # An earlier try may have stopped just short of the index.
+                survey.try_to_mend_index()
             hint = "The file is in the memory." if taken else f"Look in {TRASH}."
-            raise NotFound(f"{paths.ARCHIVE} has no {path}. {hint}")
+            raise NotFound(f"{paths.ARCHIVE} has no {path}{day and f' of {day}'}. {hint}")
         if taken:
             raise Conflict(f"{path} is taken by {taken[0].url}. Move or forget that file first.")
         if not dry_run:
             relocate(survey, page, page.path)
         behind = None if dry_run else survey.try_to_mend_index()
     return Restored(path=page.path, url=page.url, came_from=page.title, warning=behind)
+
+
+def half_archived(tree: Tree) -> list[Page]:
+    """Pages with an archived title that a stopped run left in a directory or on the root."""
+    return [*tree.half_archived, *(page for page in tree.on_root if _parts(page.title)[0])]
 
 
 def archived_title(survey: Survey, page: Page) -> str:
@@ -114,6 +129,9 @@ def move_into_directory(survey: Survey, page: Page, path: str) -> Page:
 
 def relocate(survey: Survey, page: Page, path: str) -> Page:
     """The title changes last, so that a repeat still finds the page by the old one."""
+    if page.directory and not page.title.endswith(page.path):
+        # A title with no directory in it would read as another path after the move.
+        survey.workspace.notion.retitle(page.id, page.path)
     page = move_into_directory(survey, page, path)
     edited = edited_at(survey.workspace.notion.retitle(page.id, path))
     renamed = replace(page, title=path, path=path, edited=edited)
@@ -140,24 +158,32 @@ def _parts(title: str) -> tuple[str, str]:
     return found[1] or "", found[2]
 
 
-def _newest_archived(survey: Survey, path: str) -> Page | None:
+def _newest_archived(survey: Survey, path: str, day: str = "") -> Page | None:
     archives = survey.tree.system_pages(paths.ARCHIVE)
     pages = [page for archive in archives for page in survey.workspace.subpages(archive)]
     matching = [
         replace(page, path=_parts(page.title)[1])
-        for page in (*pages, *survey.tree.half_archived)
+        for page in (*pages, *half_archived(survey.tree))
         if paths.respell(_parts(page.title)[1]) == paths.respell(path)
+        and "/" in path
+        and day in ("", _parts(page.title)[0])
     ]
     # A moved page lands last, which orders those forgotten in one minute.
     newest_first = matching[::-1]
     return max(newest_first, key=lambda page: (_parts(page.title)[0], page.edited), default=None)
 
 
-def _naming(survey: Survey, target: Page) -> list[str]:
-    workspace, names = survey.workspace, Names(survey.tree.files)
+def _naming(survey: Survey, target: Page) -> tuple[list[str], str | None]:
+    """The other files that name or link a page, and a warning of any that could not be read."""
+    workspace = survey.workspace
+    others = [page for page in survey.tree.files if page.id != target.id]
+    names = Names([*others, target])
 
     def names_it(page: Page) -> bool:
-        text = workspace.notion.markdown(page.id)
+        text = None
+        # One request however long the page is. Its blocks serve when Notion will not give that.
+        with suppress(NotionError):
+            text = workspace.notion.markdown(page.id)
         if text is None:
             document = workspace.read(page)
             header, text = document.header, document.text
@@ -166,6 +192,5 @@ def _naming(survey: Survey, target: Page) -> list[str]:
         in_header = any(found == target for _, _, found in names.in_header(header))
         return in_header or names_in_text(text, target)
 
-    others = [page for page in survey.tree.files if page.id != target.id]
-    answers = workspace.read_each(names_it, others)
-    return sorted(page.path for page, answer in zip(others, answers, strict=True) if answer)
+    answers, unread = read_readable(workspace, names_it, others)
+    return sorted(page.path for page, answer in answers.items() if answer), unread

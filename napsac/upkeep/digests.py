@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from napsac.errors import InvalidInput, NapsacError, NotSaved
+from napsac.format import paths
 from napsac.format.header import Header
 from napsac.format.rules import DIGEST_SECTION_TOKENS
 from napsac.format.text import count_tokens
@@ -13,9 +14,18 @@ from napsac.memory.index import Survey
 from napsac.memory.results import Result
 from napsac.memory.saving import Change, reporting_failure
 from napsac.memory.tree import Page
-from napsac.upkeep.journal import Note, project_name, read_notes
+from napsac.upkeep.journal import project_name
 from napsac.upkeep.mergers import Merger, MergeRequest
-from napsac.upkeep.sections import Section, is_for, select, split_sections, watermark, within_budget
+from napsac.upkeep.notes import Note, read_notes
+from napsac.upkeep.sections import (
+    Section,
+    is_for,
+    select,
+    split_sections,
+    unwrapped,
+    watermark,
+    within_budget,
+)
 
 # A long backlog goes to the merger in pieces that any model can read.
 _BATCH_TOKENS = 8000
@@ -50,7 +60,7 @@ def digest(
     name = None if project is None else project_name(project)
     with workspace.writing, reporting_failure(workspace, "The digest"):
         survey = Survey.take(workspace)
-        every = [page.path for page in survey.tree.distinct_files()]
+        every = sorted({paths.respell(page.path) for page in survey.tree.files})
         wanted = [f"journal/{name}"] if name else [p for p in every if p.startswith("journal/")]
         runs = [
             _Run(survey, survey.tree.existing(path), merger, section_tokens, dry_run)
@@ -97,7 +107,7 @@ class _Run:
         live = [
             s for s in self.sections if not s.watermark or any(is_for(s, k) for k in self.notes)
         ]
-        if live != self.sections:
+        if live != self.sections or (self.page and self.header != self.document.frontmatter):
             self.sections = live
             self.save()
         tokens = count_tokens(self.text)
@@ -111,15 +121,19 @@ class _Run:
 
     def fold(self, section: Section, kind: str, notes: list[Note], done: int) -> None:
         if done == len(notes) and count_tokens(section.markdown) > self.tokens:
-            self.put(kind, within_budget(section, self.tokens))
+            section = replace(section, watermark=watermark(notes, self.tokens))
+            if section.is_selection:
+                self.put(kind, select(section, (), notes, self.tokens), extends=True)
+            else:
+                self.put(kind, within_budget(section, self.tokens), extends=True)
         for batch in self.batches(notes[done:]):
             done += len(batch)
-            section = replace(section, watermark=watermark(notes[:done]))
+            section = replace(section, watermark=watermark(notes[:done], self.tokens))
             if self.merger:
                 section = self.merged(self.merger, section, batch)
             else:
                 section = select(section, batch, notes, self.tokens)
-            self.put(kind, section)
+            self.put(kind, section, extends=done > len(batch))
 
     def batches(self, notes: list[Note]) -> Iterator[list[Note]]:
         start = size = 0
@@ -135,21 +149,26 @@ class _Run:
         lines = tuple(note.dated for note in batch)
         left = f'The "{section.type}" section of {self.path} is as it was.'
         try:
-            answer = merger(MergeRequest(self.name, section.type, section.text, lines, room))
+            answer = merger(MergeRequest(self.name, section.type, section.content, lines, room))
         except NapsacError as error:
             raise NotSaved(f"{left} {error}") from error
         except Exception as error:
             raise NotSaved(f"{left} The merger raised {error!r}.") from error
-        merged = within_budget(replace(section, text=answer or ""), self.tokens)
+        text = unwrapped(answer, paths.slug(section.type)) if isinstance(answer, str) else ""
+        merged = within_budget(replace(section, text=text), self.tokens)
         if not merged.text:
             raise NotSaved(f"{left} The merger's answer was empty, or no sentence of it fits.")
         return merged
 
-    def put(self, kind: str, section: Section) -> None:
+    def put(self, kind: str, section: Section, *, extends: bool) -> None:
         """The watermark is written after the text, so an interruption cannot skip a note."""
         at = next(
             (i for i, one in enumerate(self.sections) if is_for(one, kind)), len(self.sections)
         )
+        if not extends and at < len(self.sections):
+            # The old watermark must not vouch for a text that starts again from the first note.
+            self.sections[at] = replace(self.sections[at], watermark="")
+            self.save()
         if self.page:
             earlier = self.sections[at].watermark if at < len(self.sections) else ""
             self.sections[at : at + 1] = [replace(section, watermark=earlier)]

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from datetime import datetime
-from typing import NamedTuple
 
 from napsac.errors import InvalidInput, PartlySaved
 from napsac.format import paths
@@ -11,19 +10,19 @@ from napsac.format.header import Header
 from napsac.format.rules import NOTE_TYPES
 from napsac.format.text import clean, one_line
 from napsac.markdown.document import Document, join
+from napsac.markdown.runs import Block
 from napsac.memory.api import Memory, workspace_of
 from napsac.memory.index import Survey
 from napsac.memory.results import Result, joined_warnings
 from napsac.memory.saving import Change, reporting_failure
 from napsac.memory.tree import Page
 from napsac.notion.pages import END, edited_at
+from napsac.upkeep.notes import UNTYPED, Note, read_notes
 
-UNTYPED = "note"
+__all__ = ["UNTYPED", "Note", "Noted", "note", "project_name", "read_notes"]
+
 _MAX_NOTE_LENGTH = 20_000
-_NOTE = re.compile(
-    r"(?:[*\[]*(?P<day>\d{4}-\d\d-\d\d)[*\]]*[\s:·—–-]*)?"
-    r"(?:\**(?:\\?\[(?P<bracketed>[^\W\d][\w-]*)\](?!\()|(?P<typed>[\w-]+)\**[:：])[*:]*\s+)?"
-)
+_MAX_TYPE_LENGTH = 40
 
 
 class Noted(Result):
@@ -32,18 +31,8 @@ class Noted(Result):
     warning: str | None = None
 
 
-class Note(NamedTuple):
-    day: str
-    type: str
-    text: str
-
-    @property
-    def dated(self) -> str:
-        return f"{self.day} {self.text}".strip()
-
-
 def project_name(project: str) -> str:
-    name = paths.respell(re.sub(r"^(projects|journal|digests)/", "", project.strip()))
+    name = paths.respell(re.sub(r"^(projects|journal|digests)/", "", project.strip(), flags=re.I))
     if not name or ".." in project:
         raise InvalidInput(f"{one_line(project)!r} is not a project's name. Use one like ledger.")
     paths.require_lawful(f"journal/{name}")
@@ -56,8 +45,8 @@ def note(
     """Add a dated bullet to `journal/PROJECT`, reading no more than its first 100 blocks."""
     workspace, name = workspace_of(memory), project_name(project)
     path, kind, text = f"journal/{name}", paths.slug(type), one_line(clean(text))
-    if not kind:
-        raise InvalidInput(f"The type needs a word, such as {', '.join(NOTE_TYPES)}.")
+    if not 0 < len(kind) <= _MAX_TYPE_LENGTH:
+        raise InvalidInput(f"The type is a short word, such as {', '.join(NOTE_TYPES)}.")
     if not 0 < len(text) <= _MAX_NOTE_LENGTH:
         raise InvalidInput(f"A note holds 1 to {_MAX_NOTE_LENGTH:,} characters.")
     with workspace.writing:
@@ -93,21 +82,20 @@ def _add(survey: Survey, page: Page, opening: Document, line: str) -> Page:
     workspace = survey.workspace
     known = {block["id"] for block in opening.blocks}
     minute = workspace.notion.connection.now().replace(second=0, microsecond=0)
+
+    def is_new(block: Block) -> bool:
+        # Past the first hundred blocks, only its time tells a new block from an old one.
+        return block["id"] not in known and (
+            _is_whole(opening) or datetime.fromisoformat(block["created_time"]) >= minute
+        )
+
     try:
         with reporting_failure(workspace, "The note"):
             created = workspace.notion.insert(
                 page.id,
                 Document.from_text(line).blocks,
                 END,
-                lambda blocks: [
-                    block
-                    for block in blocks
-                    if block["id"] not in known
-                    and (
-                        _is_whole(opening)
-                        or datetime.fromisoformat(block["created_time"]) >= minute
-                    )
-                ],
+                lambda blocks: list(filter(is_new, blocks)),
             )
     except PartlySaved as error:
         if _is_whole(opening):
@@ -119,20 +107,3 @@ def _add(survey: Survey, page: Page, opening: Document, line: str) -> Page:
     written = replace(page, edited=edited_at(created[-1]))
     survey.tree.put(page, written)
     return written
-
-
-def read_notes(journal: Document) -> list[Note]:
-    """Every top-level block but headings is a note, however it was typed."""
-    notes = []
-    for node in journal.nodes:
-        whole = one_line(" ".join(below.text for below in node.descendants()))
-        found = _NOTE.match(whole)
-        if node.kind == "heading" or not whole or not found:
-            continue
-        word = found["bracketed"] or found["typed"] or ""
-        # "Kwame: we cannot" opens with a speaker, not with a type.
-        is_type = bool(word) and (paths.slug(word) == word or word.lower() in NOTE_TYPES)
-        start = found.end() if is_type or not word else found.end("day") if found["day"] else 0
-        text = whole[start:].lstrip(" :·—–") or whole
-        notes.append(Note(found["day"] or "", word.lower() if is_type else UNTYPED, text))
-    return notes

@@ -1,7 +1,6 @@
 """What a merger is asked, and a merger that runs the user's own model command."""
 
 import os
-import shlex
 import signal
 import subprocess
 from collections.abc import Callable
@@ -10,6 +9,8 @@ from dataclasses import dataclass
 
 from napsac.errors import InvalidInput, NotSaved
 from napsac.format.text import one_line, shorten
+
+_LONGEST_TIMEOUT_SECONDS = 86_400
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,10 @@ Merger = Callable[[MergeRequest], str]
 
 def command_merger(command: str, *, timeout_seconds: float = 120) -> Merger:
     """Run a shell command with the prompt on its stdin. Notes never enter the command line."""
-    if not command.strip() or timeout_seconds <= 0:
-        raise InvalidInput("Give a command to merge with, and a timeout above zero.")
-    name = shlex.quote(command.split()[0])
+    if not command.strip() or not 0 < timeout_seconds <= _LONGEST_TIMEOUT_SECONDS:
+        raise InvalidInput("Give a command to merge with, and a timeout between zero and a day.")
+    # The command line is never repeated, since it may hold a key.
+    name = "The merge command"
 
     def merge(request: MergeRequest) -> str:
         pipe = subprocess.PIPE
@@ -62,9 +64,11 @@ def command_merger(command: str, *, timeout_seconds: float = 120) -> Merger:
             try:
                 answer, errors = process.communicate(request.prompt.encode(), timeout_seconds)
             except subprocess.TimeoutExpired:
-                raise NotSaved(f"{name} gave no answer in {timeout_seconds:g} s.") from None
-            finally:
                 _stop(process)
+                raise NotSaved(f"{name} gave no answer in {timeout_seconds:g} s.") from None
+            except KeyboardInterrupt:
+                _stop(process)
+                raise
         if process.returncode:
             said = shorten(one_line(errors.decode(errors="replace")), 200)
             raise NotSaved(f"{name} failed with exit code {process.returncode}. {said}".strip())
@@ -75,6 +79,5 @@ def command_merger(command: str, *, timeout_seconds: float = 120) -> Merger:
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
     """Killing only the shell would leave the model running."""
-    if process.poll() is None:
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+    with suppress(OSError):
+        os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()

@@ -2,13 +2,14 @@
 
 from napsac.errors import Conflict, NotFound
 from napsac.format import paths
-from napsac.markdown.document import join
+from napsac.markdown.document import Document, join
 from napsac.memory.api import Memory, workspace_of
 from napsac.memory.index import Survey
-from napsac.memory.results import Result
+from napsac.memory.results import Result, joined_warnings
 from napsac.memory.saving import Change, reporting_failure
 from napsac.memory.tree import Page
 from napsac.upkeep.archive import relocate
+from napsac.upkeep.readable import read_readable
 from napsac.upkeep.references import Names, renamed_in
 
 
@@ -28,31 +29,37 @@ def move(memory: Memory, old: str, new: str, *, dry_run: bool = False) -> Moved:
         survey = Survey.take(workspace)
         taken = survey.tree.matches(new)
         if taken and not survey.tree.matches(old):
+            if not dry_run:
+                # An earlier try may have stopped just short of the index.
+                survey.try_to_mend_index()
             raise NotFound(f"There is no file {old}. {new} exists, so it may have moved already.")
         page = survey.tree.existing(old)
         if page.title == new or any(other.id != page.id for other in taken):
             raise Conflict(f"{new} is taken by {taken[0].url}. Choose another path.")
-        changes = _header_changes(survey, page, new)
+        openings, unread = read_readable(workspace, workspace.read_opening, survey.tree.files)
+        changes = _header_changes(survey, openings, page, new)
         if not dry_run:
             for change in changes:
                 change.save(survey)
             relocate(survey, page, new)
         behind = None if dry_run else survey.try_to_mend_index()
-    updated = [change.path for change in changes]
     return Moved(
-        old_path=page.path, path=new, url=page.url, headers_updated=updated, warning=behind
+        old_path=page.path,
+        path=new,
+        url=page.url,
+        headers_updated=sorted(change.path for change in changes),
+        warning=joined_warnings(unread, behind),
     )
 
 
-def _header_changes(survey: Survey, moving: Page, path: str) -> list[Change]:
-    workspace, files = survey.workspace, list(survey.tree.files)
-    names, changes = Names(files), []
-    for page, opening in zip(
-        files, workspace.read_each(workspace.read_opening, files), strict=True
-    ):
+def _header_changes(
+    survey: Survey, openings: dict[Page, Document], moving: Page, path: str
+) -> list[Change]:
+    names, changes = Names(survey.tree.files), []
+    for page, opening in openings.items():
         survey.saw(page, opening)
-        if renamed_in(opening.header, names, moving, path) != opening.header:
-            whole = workspace.read(page)
-            header = renamed_in(whole.header, names, moving, path)
+        if renamed_in(opening, names, moving, path) != opening.header:
+            whole = survey.workspace.read(page)
+            header = renamed_in(whole, names, moving, path)
             changes.append(Change.rewriting(page, whole, join(header, whole.body)))
     return changes

@@ -2,18 +2,21 @@
 
 from datetime import date
 
+from pydantic import Field
+
 from napsac.errors import Conflict, InvalidInput
 from napsac.format import paths
 from napsac.format.dates import page_date
-from napsac.format.similarity import near_duplicates
 from napsac.markdown.document import Document
 from napsac.memory.api import Memory, workspace_of
 from napsac.memory.index import Survey, row_for
 from napsac.memory.results import Result
 from napsac.memory.saving import reporting_failure
 from napsac.memory.tree import Page
-from napsac.upkeep.archive import put_away
+from napsac.upkeep.archive import half_archived, put_away
+from napsac.upkeep.readable import read_readable
 from napsac.upkeep.references import Names
+from napsac.upkeep.resemblance import resemblances
 
 
 class Proposal(Result):
@@ -32,6 +35,9 @@ class Lookalike(Result):
 class PrunePlan(Result):
     proposals: list[Proposal]
     near_duplicates: list[Lookalike]
+    # Titles of pages that a stopped run has forgotten but not yet moved.
+    unfinished: list[str] = Field(default_factory=list)
+    warning: str | None = None
 
 
 class Pruned(Result):
@@ -44,8 +50,8 @@ def plan_prune(memory: Memory, *, keep: int | None = None) -> PrunePlan:
     if keep is not None and keep < 0:
         raise InvalidInput("The number of files to keep cannot be negative.")
     workspace = workspace_of(memory)
-    pages = workspace.tree().distinct_files()
-    files = dict(zip(pages, workspace.read_each(workspace.read, pages), strict=True))
+    tree = workspace.tree()
+    files, unread = read_readable(workspace, workspace.read, tree.distinct_files())
     reasons = _superseded(files) | _expired(files, workspace.today())
     reasons = {page: reason for page, reason in reasons.items() if not _is_protected(page)}
     if keep is not None:
@@ -53,13 +59,15 @@ def plan_prune(memory: Memory, *, keep: int | None = None) -> PrunePlan:
     return PrunePlan(
         proposals=[
             Proposal(path=page.path, page_id=page.id, reason=reasons[page], sha=files[page].sha)
-            for page in pages
+            for page in files
             if page in reasons
         ],
         near_duplicates=[
             Lookalike(path=page.path, resembles=other.path, overlap=round(overlap, 2))
             for page, other, overlap in lookalikes(files)
         ],
+        unfinished=[page.title for page in half_archived(tree)],
+        warning=unread,
     )
 
 
@@ -73,7 +81,7 @@ def prune(memory: Memory, plan: PrunePlan) -> Pruned:
         for page, document in zip(pages, workspace.read_each(workspace.read, pages), strict=True):
             if document.sha != shas[page.id]:
                 raise Conflict(f"{page.path} has changed since the plan was made. Prune again.")
-        put_away(survey, [*survey.tree.half_archived, *pages])
+        put_away(survey, [*half_archived(survey.tree), *pages])
         behind = survey.try_to_mend_index()
     return Pruned(forgotten=[page.path for page in pages], warning=behind)
 
@@ -81,7 +89,7 @@ def prune(memory: Memory, plan: PrunePlan) -> Pruned:
 def lookalikes(files: dict[Page, Document]) -> list[tuple[Page, Page, float]]:
     """Near-duplicate files. A digest is meant to repeat its journal, so digests are left out."""
     pages = [page for page in files if not page.path.startswith("digests/")]
-    found = near_duplicates([files[page].body for page in pages])
+    found = resemblances([files[page].body for page in pages])
     return [(pages[later], pages[earlier], overlap) for later, earlier, overlap in found]
 
 

@@ -7,9 +7,14 @@ from collections.abc import Iterator
 from napsac.format import paths
 from napsac.format.header import Header
 from napsac.format.links import linked_page_id
+from napsac.markdown.blocks import rich_texts, walk
+from napsac.markdown.document import Document
+from napsac.markdown.runs import Block, mentioned_page, run_of
 from napsac.memory.tree import Page
 
 LINK_KEYS = ("supersedes", "related")
+_BEFORE_ITEM = r"""(?:^ *-?|[:,，、])[ "'\[]*"""
+_AFTER_ITEM = r"""[ "'\]]*(?:[,，、#]|$)"""
 
 
 class Names:
@@ -34,6 +39,21 @@ class Names:
                 if name.lower() != "none":
                     yield key, name, self.resolve(name)
 
+    def typed_in(self, document: Document) -> Iterator[tuple[str, str, Page | None]]:
+        """As `in_header`, without mentions and links, which follow their pages by themselves."""
+        mentioned = {text for _, text in mentions(document.header_blocks)}
+        for key, name, target in self.in_header(document.header):
+            if "://" not in name and not any(name in text.split(", ") for text in mentioned):
+                yield key, name, target
+
+
+def mentions(blocks: list[Block]) -> Iterator[tuple[str, str]]:
+    """The id and the text of each page mention."""
+    for block in walk(blocks):
+        for item in (item for text in rich_texts(block) for item in text):
+            if page_id := mentioned_page(item):
+                yield page_id, run_of(item).text
+
 
 def names_in_text(text: str, page: Page) -> bool:
     path, name = re.escape(page.path), re.escape(paths.name_of(page.path))
@@ -42,12 +62,12 @@ def names_in_text(text: str, page: Page) -> bool:
     return linked or re.search(named, text.replace("\\", ""), re.IGNORECASE) is not None
 
 
-def renamed_in(header: Header, names: Names, page: Page, path: str) -> Header:
-    """The header with its names for this page replaced by a path. Links need no change."""
-    lines = list(header.lines)
-    for key, name, target in names.in_header(header):
-        if target and target.id == page.id and not linked_page_id(name):
-            whole_name = re.compile(rf"(?<![\w/.-]){re.escape(name)}(?![\w/.:-])")
-            for at in header.span_of(key):
-                lines[at] = whole_name.sub(path, lines[at])
+def renamed_in(document: Document, names: Names, page: Page, path: str) -> Header:
+    """The file's header with its names for this page replaced by a path."""
+    lines = list(document.header.lines)
+    for key, name, target in names.typed_in(document):
+        if target and target.id == page.id:
+            item = re.compile(f"({_BEFORE_ITEM}){re.escape(name)}(?={_AFTER_ITEM})")
+            for at in document.header.span_of(key):
+                lines[at] = item.sub(rf"\g<1>{path}", lines[at])
     return Header(tuple(lines))

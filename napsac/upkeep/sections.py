@@ -1,22 +1,27 @@
 """A digest's sections: their watermarks, their budget, and the selection. Pure."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from napsac.format import paths
-from napsac.format.rules import WATERMARK
+from napsac.format.rules import DIGEST_SECTION_TOKENS, WATERMARK
 from napsac.format.similarity import THRESHOLD, overlap, words
 from napsac.format.text import count_tokens, plural
 from napsac.markdown.document import Document
 from napsac.markdown.nodes import Node
 from napsac.markdown.writer import write_nodes
-from napsac.upkeep.journal import Note
+from napsac.upkeep.notes import Note
 
-_WATERMARK = re.compile(r"\W*folded:? *(\d{1,9})\b[^:]{0,30}:(.*)", re.IGNORECASE | re.DOTALL)
+# Wider than what is written, since models vary the wording.
+_WATERMARK = re.compile(
+    r"[\W_]*folded\W{1,4}(\d{1,3}(?:,\d{3})+|\d{1,9})\b.{0,30}?\blast\b[^:\"“]{0,20}[:\"“](.*)",
+    re.IGNORECASE | re.DOTALL,
+)
 _SELECTION = "A selection, newest first."
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b\w\.)(?<!\b[A-Z][a-z]\.)(?=\s+[^\sa-z\d])|(?<=[。！？])"
+    r"(?<=[.!?])(?<!\b[^\W\d]\.)(?<!\b[A-Z][a-z]\.)(?=\s+[^\sa-z\d]|\\?\n| \d{4}-)"
+    r"|(?<=[。！？])|(?<!\\)(?=\\?\n\d{4}-\d\d-\d\d )"
 )
 _LEADING_DAY = re.compile(r"^\d{4}-\d\d-\d\d ")
 _MARKUP = re.compile(r"\]\([^)]*\)|<[^>]*>")
@@ -34,10 +39,19 @@ class Section:
     def markdown(self) -> str:
         return "\n\n".join(filter(None, (f"## {self.type}", self.text, self.watermark)))
 
+    @property
+    def is_selection(self) -> bool:
+        return _SELECTION in self.text
+
+    @property
+    def content(self) -> str:
+        """The text without a selection's closing line."""
+        return write_nodes(_content(self.text))
+
     def folded(self, notes: Sequence[Note]) -> int:
         """How many of these notes the section holds: none, if the journal no longer matches."""
         found = _WATERMARK.match(self.watermark)
-        count = int(found[1]) if found else 0
+        count = int(found[1].replace(",", "")) if found else 0
         if not found or not 0 < count <= len(notes):
             return 0
         said, last = _letters(found[2]), notes[count - 1]
@@ -54,7 +68,7 @@ def _letters(text: str) -> str:
     return "".join(_words(text)).casefold()
 
 
-def watermark(notes: Sequence[Note]) -> str:
+def watermark(notes: Sequence[Note], tokens: int = DIGEST_SECTION_TOKENS) -> str:
     """Quotes enough of the last note to tell it from the others, so that a shift is noticed."""
     opening = _words(notes[-1].text)
     others = {_letters(note.text) for note in notes[:-1]} - {_letters(notes[-1].text)}
@@ -63,6 +77,9 @@ def watermark(notes: Sequence[Note]) -> str:
         other.startswith("".join(opening[:length]).casefold()) for other in others
     ):
         length += 1
+    # It counts against the section's budget, of which it may take a quarter.
+    while length > 1 and count_tokens(" ".join(opening[:length])) > tokens // 4:
+        length -= 1
     return WATERMARK.format(count=len(notes), opening=" ".join(opening[:length]))
 
 
@@ -86,17 +103,30 @@ def is_for(section: Section, note_type: str) -> bool:
 
 
 def _content(markdown: str) -> list[Node]:
-    """Nodes that can stand in a section: no heading that would open another, no closing lines."""
+    """Nodes that can stand in a section: no heading that would open another, no closing lines.
+
+    Each comes once, because a resumed run may hand a merger notes that the section has.
+    """
     nodes = Document.from_text(f"***\n\n{markdown}").nodes[1:]
     return [
         replace(node, mark="###") if node.kind == "heading" and len(node.mark) < 3 else node
-        for node in nodes
+        for node in {node.deep_key: node for node in nodes}.values()
         if not _WATERMARK.match(node.text) and not node.text.startswith(_SELECTION)
     ]
 
 
+def unwrapped(answer: str, note_type: str) -> str:
+    """A model's answer without the fence or the title that models like to put around it."""
+    nodes = _content(answer)
+    if len(nodes) == 1 and nodes[0].kind == "code":
+        nodes = _content(nodes[0].text)
+    if nodes and nodes[0].kind == "heading" and paths.slug(nodes[0].text) == note_type:
+        del nodes[0]
+    return write_nodes(nodes)
+
+
 def within_budget(section: Section, tokens: int) -> Section:
-    """Whole blocks from the top, then whole sentences of the next, as far as they fit."""
+    """Whole blocks from the top, then whole items or sentences of the next, as far as they fit."""
     kept: list[Node] = []
 
     def fits(node: Node) -> bool:
@@ -106,14 +136,23 @@ def within_budget(section: Section, tokens: int) -> Section:
         if fits(node):
             kept.append(node)
             continue
-        text = node.text[: tokens * 4]
-        ends = [end.start() for end in _SENTENCE_END.finditer(text) if node.kind != "code"]
-        shorter = [replace(node, text=node.text[:end], children=[]) for end in reversed(ends)]
-        whole_sentences = [replace(node, children=[])] if node.children and node.text else []
-        kept += [one for one in (*whole_sentences, *shorter) if fits(one)][:1]
-        if kept:
+        if part := next(filter(fits, _shorter(node, tokens)), None):
+            kept.append(part)
+        if kept and kept[-1].kind != "heading":
             break
+    while kept and kept[-1].kind == "heading":
+        kept.pop()
     return replace(section, text=write_nodes(kept))
+
+
+def _shorter(node: Node, tokens: int) -> Iterator[Node]:
+    """The node cut at each place that splits no sentence, longest first."""
+    fewest = 2 if node.kind == "table" else 0 if node.text else 1
+    for count in reversed(range(fewest, min(len(node.children), tokens))):
+        yield replace(node, children=node.children[:count])
+    if node.kind != "code":
+        for end in reversed(list(_SENTENCE_END.finditer(node.text[: tokens * 4 + 20]))):
+            yield replace(node, text=node.text[: end.start()], children=[])
 
 
 def select(section: Section, new: Sequence[Note], every: Sequence[Note], tokens: int) -> Section:
@@ -132,10 +171,15 @@ def select(section: Section, new: Sequence[Note], every: Sequence[Note], tokens:
         if all(overlap(said, other) < THRESHOLD for other in chosen.values()):
             chosen[candidate] = said
             room -= len(candidate) + 2
-    text = write_nodes(_content("\n\n".join(chosen)))
-    shown = {_letters(line) for line in chosen}
-    missing = len(every) - len(shown & {_letters(note.dated) for note in every})
-    return replace(section, text="\n\n".join(filter(None, (text, _left_out(missing)))))
+    lines, notes = list(chosen), {_letters(note.dated) for note in every}
+    while True:
+        closing = _left_out(len(every) - len(notes & set(map(_letters, lines))))
+        text = write_nodes(_content("\n\n".join(lines)))
+        selected = replace(section, text="\n\n".join(filter(None, (text, closing))))
+        # Escapes can make a line longer on the page than it was measured.
+        if not lines or count_tokens(selected.markdown) <= tokens:
+            return selected
+        lines.pop()
 
 
 def _left_out(count: int) -> str:

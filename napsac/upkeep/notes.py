@@ -1,0 +1,57 @@
+"""The notes on a journal's page, however they were typed. Pure."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from napsac.format import paths
+from napsac.format.rules import NOTE_TYPES
+from napsac.format.text import one_line
+from napsac.markdown.document import Document
+from napsac.markdown.nodes import Node
+
+UNTYPED = "note"
+_DAY = re.compile(r"[*\[\\]*(\d{4}-\d\d-\d\d)(?:[ T]\d\d?:\d\d(?= [\w-]+: ))?[*\]\\]*[\s:·—–-]*")
+_TYPE = re.compile(
+    r"[*`]*(?:\\?\[([^\W\d][\w-]{0,39})\\?\](?!\()[*`:]*\s+"
+    r"|([^\s*`:：]{1,40})[*`]*(?::[*`]*\s+|：\s*))"
+)
+_BEFORE_DATED_LINE = re.compile(r"\\?\n(?=\d{4}-\d\d-\d\d )")
+
+
+class Note(NamedTuple):
+    day: str
+    type: str
+    text: str
+
+    @property
+    def dated(self) -> str:
+        return f"{self.day} {self.text}".strip()
+
+
+def read_notes(journal: Document) -> list[Note]:
+    """Every block but headings is a note, together with the details nested under it."""
+    return [_read(line) for line in map(one_line, _entries(journal.nodes)) if line]
+
+
+def _entries(nodes: list[Node]) -> Iterator[str]:
+    for node in nodes:
+        if node.kind == "table":
+            yield from (row.text.strip("| ").replace(" | ", " ") for row in node.children[1:])
+        elif any(_DAY.match(child.text) for child in node.children) or _DAY.fullmatch(node.text):
+            # A toggle for a month or a bullet for a day holds notes, not the details of one.
+            yield "" if _DAY.fullmatch(node.text) else node.text
+            yield from _entries(node.children)
+        elif node.kind != "heading":
+            yield from _BEFORE_DATED_LINE.split(" ".join(one.text for one in node.descendants()))
+
+
+def _read(line: str) -> Note:
+    dated = _DAY.match(line)
+    day, text = (dated[1], line[dated.end() :]) if dated else ("", line)
+    if typed := _TYPE.match(text):
+        word = typed[1] or typed[2]
+        # "Kwame: we cannot" opens with a speaker, not with a type.
+        if paths.slug(word) == word or word.lower() in NOTE_TYPES:
+            return Note(day, word.lower(), text[typed.end() :] or text)
+    return Note(day, UNTYPED, text or line)

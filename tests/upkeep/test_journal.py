@@ -1,0 +1,112 @@
+"""Adding notes, and reading those that people typed."""
+
+import pytest
+
+from napsac.errors import InvalidInput, PartlySaved
+from napsac.markdown.document import Document
+from napsac.upkeep import note
+from napsac.upkeep.notes import read_notes
+from tests.upkeep.helpers import interrupted, is_in_order
+from tests.world import DAY, Outage
+
+TODAY = "2026-12-25"
+
+
+def notes_in(text):
+    return read_notes(Document.from_text(text))
+
+
+def journal(world):
+    return notes_in(world.person.get("journal/ledger").content)
+
+
+def fill(world, count):
+    world.memory.update("journal/ledger", "".join(f"- {TODAY} fix: N{n}\n" for n in range(count)))
+
+
+def test_a_note_is_one_dated_bullet(world):
+    note(world.memory, "Ledger", "Cut over\n\n- on Monday", type="Big Risk")
+    note(world.memory, "projects/ledger", "fix: later")
+    note(world.memory, "ledger", "हाँ", type="निर्णय")
+    assert journal(world) == [
+        (TODAY, "big-risk", "Cut over - on Monday"),
+        (TODAY, "note", "fix: later"),
+        (TODAY, "निर्णय", "हाँ"),
+    ]
+    assert is_in_order(world)
+
+
+@pytest.mark.parametrize(
+    ("project", "text", "kind"),
+    [
+        ("", "a", "fix"),
+        ("../x", "a", "fix"),
+        ("a", " ", "fix"),
+        ("a", "a", "?"),
+        ("a", "a", "b" * 41),
+    ],
+)
+def test_bad_input_is_refused_before_any_request(world, project, text, kind):
+    with pytest.raises(InvalidInput):
+        note(world.memory, project, text, type=kind)
+    assert not world.wire.requests
+
+
+def test_a_note_costs_the_same_in_a_long_journal(world):
+    costs = set()
+    world.wait(DAY)
+    for count in (3, 100, 450):
+        trial = world.copy()
+        fill(trial, count)
+        trial.wait(DAY)
+        note(trial.cold(), "ledger", "One more")
+        costs.add(len(trial.wire.requests))
+        assert len(journal(trial)) == count + 1
+    assert len(costs) == 1
+
+
+@pytest.mark.parametrize("count", [0, 2])
+def test_repeating_an_interrupted_note_adds_it_once(world, count):
+    if count:
+        fill(world, count)
+    world.wait(DAY)
+    for broken in interrupted(world, lambda memory: note(memory, "ledger", "New")):
+        note(broken.person, "ledger", "New")
+        assert [one.text for one in journal(broken)] == [*["N0", "N1"][:count], "New"]
+        assert is_in_order(broken)
+
+
+def test_a_lost_reply_in_a_long_journal_doubles_nothing(world):
+    fill(world, 120)
+    trial = world.copy()
+    note(trial.memory, "ledger", "New")
+    at = trial.wire.requests.index(trial.wire.writes[0])
+    world.wire.outage = Outage(at, applied=True, for_good=False)
+    note(world.cold(), "ledger", "New")
+    assert len(journal(world)) == 121
+    world.wire.outage = Outage(at, applied=True, for_good=True)
+    with pytest.raises(PartlySaved, match="Look at the end"):
+        note(world.cold(), "ledger", "Newer")
+
+
+@pytest.mark.parametrize(
+    ("typed", "notes"),
+    [
+        ("## May\n\nJust a thought\n\n---", [("", "note", "Just a thought")]),
+        (f"- **{TODAY}** — **Decision:** Go", [(TODAY, "decision", "Go")]),
+        (f"1. [{TODAY}] [fix] Go", [(TODAY, "fix", "Go")]),
+        (f"- {TODAY} 10:30 fix: Go", [(TODAY, "fix", "Go")]),
+        (f"- {TODAY} 10:30 is too late", [(TODAY, "note", "10:30 is too late")]),
+        ("- Kwame: no", [("", "note", "Kwame: no")]),
+        ("- fix: Go\n  - slowly", [("", "fix", "Go slowly")]),
+        (f"{TODAY} fix: A\n{TODAY} fix: B", [(TODAY, "fix", "A"), (TODAY, "fix", "B")]),
+        (
+            f"- May\n  - {TODAY} fix: A\n  - B",
+            [("", "note", "May"), (TODAY, "fix", "A"), ("", "note", "B")],
+        ),
+        (f"- {TODAY}\n  - fix: A\n  - B", [("", "fix", "A"), ("", "note", "B")]),
+        (f"|Day|Note|\n|-|-|\n|{TODAY}|fix: A|", [(TODAY, "fix", "A")]),
+    ],
+)
+def test_hand_typed_notes(typed, notes):
+    assert notes_in(typed) == notes

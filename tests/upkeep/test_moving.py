@@ -1,0 +1,73 @@
+"""Moving a file."""
+
+from contextlib import suppress
+
+import pytest
+
+from napsac.errors import Conflict, InvalidInput, NotFound
+from napsac.upkeep import move
+from tests.check.helpers import add_file, mention
+from tests.upkeep.helpers import interrupted, is_in_order
+
+OLD, NEW = "context/ledger", "projects/books"
+
+
+@pytest.fixture
+def ledger(world):
+    return world.memory.update(OLD, "Cutover in September.").page_id
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"related: {OLD}-two, {OLD}.md", f"related: {OLD}-two, {NEW}"),
+        (f'Supersedes: ["{OLD}"]', f'Supersedes: ["{NEW}"]'),
+        ("related: ledger, ledger notes", f"related: {NEW}, ledger notes"),
+        (f"topic: {OLD}\nrelated:\n  - {OLD}", f"topic: {OLD}\nrelated:\n  - {NEW}"),
+    ],
+)
+def test_the_page_keeps_its_id_and_headers_follow(world, ledger, before, after):
+    world.memory.update("context/a", f"---\n{before}\n---\nSee {OLD}.")
+    assert move(world.memory, OLD, NEW).headers_updated == ["context/a"]
+    assert world.subpages(world.id_of("projects/")) == [(NEW, ledger)]
+    assert world.memory.get("context/a").content == f"---\n{after}\n---\nSee {OLD}.\n"
+    assert is_in_order(world)
+
+
+def test_a_mention_in_a_header_stays_a_mention(world, ledger):
+    add_file(world, "context/a", [mention(ledger, "quote", "related: ")])
+    assert move(world.memory, OLD, NEW).headers_updated == []
+    assert f"related: {NEW}" in world.memory.get("context/a").content
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        (OLD, "context/general", Conflict),
+        (OLD, OLD, Conflict),
+        (OLD, "projects/My Books", InvalidInput),
+        (OLD, "_archive/books", InvalidInput),
+        ("context/absent", NEW, NotFound),
+    ],
+)
+def test_a_refused_move_writes_nothing(world, ledger, old, new, error):
+    with pytest.raises(error):
+        move(world.cold(), old, new)
+    assert not world.wire.writes
+
+
+def test_a_dry_run_writes_nothing(world, ledger):
+    assert move(world.cold(), OLD, NEW, dry_run=True).path == NEW
+    assert not world.wire.writes
+
+
+def test_repeating_finishes_an_interrupted_move(world, ledger):
+    world.memory.update("context/a", f"---\nrelated: {OLD}\n---\nA")
+    # The hardest case: this title means another path in another directory.
+    world.notion.retitle(ledger, "ledger")
+    for broken in interrupted(world, lambda memory: move(memory, OLD, NEW)):
+        with suppress(NotFound):
+            move(broken.person, OLD, NEW)
+        assert broken.id_of(NEW) == ledger
+        assert broken.person.get("context/a").content == f"---\nrelated: {NEW}\n---\nA\n"
+        assert is_in_order(broken)
