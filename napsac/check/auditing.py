@@ -2,21 +2,23 @@
 
 import difflib
 from collections.abc import Collection
+from itertools import count
 from typing import NamedTuple
 
 from napsac.check.findings import Finding, Problem, Report
-from napsac.check.repairs import Archive, MergeDirectory, RebuildIndex, Repair, Rewrite, teach
+from napsac.check.repairs import STAGES, Repair, Rewrite, teach
 from napsac.check.rules import RULES, Rule
 from napsac.check.secrets import redacted
 from napsac.check.snapshot import Snapshot, take_snapshot
+from napsac.check.walking import survey_leniently
 from napsac.errors import InvalidInput
 from napsac.format.links import page_url
-from napsac.format.rules import FORMAT
 from napsac.markdown.document import Document
 from napsac.memory.api import Memory, workspace_of
 from napsac.memory.index import Survey
 from napsac.memory.saving import reporting_failure
 from napsac.memory.tree import Page
+from napsac.upkeep.references import mentions
 
 # One repair can uncover another, as when a renamed page turns out to be in the wrong place.
 _MAX_ROUNDS = 8
@@ -46,52 +48,62 @@ def audit(
     """
     selected, ignored = ({_rule(name).id for name in names} for names in (select, ignore))
     workspace = workspace_of(memory)
-    fixed: list[Finding] = []
+    attempted: list[Finding] = []
     read: dict[str, Document] = {}
     tried: set[Repair] = set()
     with workspace.writing:
-        for rounds_left in reversed(range(_MAX_ROUNDS + 1)):
-            survey = Survey.take(workspace, initialised=False)
-            snapshot = take_snapshot(survey, RULES, read)
-            ids = (
-                selected or set(RULES) - set(snapshot.conventions.settings["ignored rules"])
-            ) - ignored
-            found = _run(snapshot, [rule for rule in RULES.values() if rule.id in ids])
+        for round_number in count():
+            survey, unlisted = survey_leniently(workspace)
+            snapshot = take_snapshot(survey, RULES, read, unlisted)
+            ids = selected or set(RULES) - set(snapshot.conventions.settings["ignored rules"])
+            found = _run(snapshot, [RULES[name] for name in RULES if name in ids - ignored])
             fixable = [one for one in found if fix and one.repair and one.repair not in tried]
-            if dry_run or not fixable or not rounds_left:
-                fixed += [one.finding for one in fixable if dry_run]
+            if dry_run or not fixable or round_number == _MAX_ROUNDS:
                 break
-            now = _first_stage(fixable)
-            repairs = list(dict.fromkeys(one.repair for one in now if one.repair))
-            teach(survey, snapshot.files)
-            with reporting_failure(workspace, "The repair"):
-                for repair in repairs:
-                    repair.apply(survey)
+            stage = _first_stage(fixable)
+            repairs = list(dict.fromkeys(one.repair for one in stage if one.repair))
+            read = _apply(repairs, survey, snapshot)
             tried.update(repairs)
-            fixed += [one.finding for one in now]
-            rewritten = {repair.page.id for repair in repairs if isinstance(repair, Rewrite)}
-            read = {p.id: one for p, one in snapshot.files.items() if p.id not in rewritten}
+            attempted += [one.finding for one in stage]
     findings = [one.finding for one in found]
+    remaining = set(map(_identity, findings))
+    fixed = [finding for finding in attempted if _identity(finding) not in remaining]
     errors = sum(finding.severity == "error" for finding in findings)
     return Report(
         findings=findings,
-        fixed=[finding for finding in fixed if dry_run or finding not in findings],
+        fixed=[one.finding for one in fixable] if dry_run else fixed,
         files=len(snapshot.tree.files),
         errors=errors,
         warnings=len(findings) - errors,
     )
 
 
+def _identity(finding: Finding) -> tuple[str, str, str]:
+    return finding.rule, finding.url, finding.message
+
+
 def _first_stage(found: list[_Found]) -> list[_Found]:
-    """Pages leave before others take their names or places, and the index comes last."""
+    """Pages leave before others take their names, text follows titles, and the index is last."""
 
     def stage(one: _Found) -> int:
-        if isinstance(one.repair, MergeDirectory | Archive):
-            return 0
-        return 2 if isinstance(one.repair, RebuildIndex) else 1
+        return next(at for at, kinds in enumerate(STAGES) if isinstance(one.repair, kinds))
 
     first = min(map(stage, found))
     return [one for one in found if stage(one) == first]
+
+
+def _apply(repairs: list[Repair], survey: Survey, snapshot: Snapshot) -> dict[str, Document]:
+    """Returns the files that need not be read again. A mention's text may have changed."""
+    teach(survey, snapshot.files)
+    with reporting_failure(survey.workspace, "The repair", remedy="--fix again finishes it"):
+        for repair in repairs:
+            repair.apply(survey)
+    rewritten = {repair.page.id for repair in repairs if isinstance(repair, Rewrite)}
+    return {
+        page.id: document
+        for page, document in snapshot.files.items()
+        if page.id not in rewritten and not any(mentions(document.blocks))
+    }
 
 
 def _rule(name: str) -> Rule:
@@ -104,7 +116,7 @@ def _rule(name: str) -> Rule:
 
 
 def _run(snapshot: Snapshot, rules: list[Rule]) -> list[_Found]:
-    may_fix = (snapshot.conventions.format or FORMAT) <= FORMAT
+    may_fix = snapshot.may_fix
     found = [
         _Found(_finding(snapshot, rule, problem, may_fix), problem.repair if may_fix else None)
         for rule in rules

@@ -3,19 +3,27 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 import jsonschema
 
 from napsac.format import paths
 from napsac.format.rules import DEFAULT_SETTINGS, DIRECTORIES
-from napsac.markdown.blocks import body_of, kind_of, own_text, walk
+from napsac.markdown.blocks import body_of, children_of, kind_of, own_text, walk
 from napsac.markdown.runs import Block, plain_text
 
 _LIST_ITEMS = ("bulleted_list_item", "numbered_list_item", "to_do")
 _FORMAT = re.compile(r"napsac memory\W+format\W*(\d{1,6})", re.IGNORECASE)
-_SETTING = re.compile(r"(.+?)\s*(?:[:：=—–]|\s-\s)\s*(.*)")
-_DIRECTORY = re.compile(r"([^\s/:—–]+)(?:/|\s*[:—–]|\s+-\s|$)")
+_SETTING = re.compile(r"(.+?)\s*(?:[:：=—–|]|\s-\s)\s*(.*)")
+_TITLE = re.compile(r"(?:\d+-)?(?:(?:our|the|team|memory|napsac)-)?(directories|settings)")
+# Its values are the items nested under it.
+_LIST_LABEL = re.compile("(required fields|ignored rules):?", re.IGNORECASE)
+_MARKER = re.compile(r"^[-*•|\s]*(?:\d{1,3}[.)] )?")
+_REMARK = re.compile(r"\s+(?:[(#]|[—–-] ).*")
+# A label that is no heading ranks below them all.
+_LABEL_LEVEL = 7
+_DEEPEST = 20
 _TOKENS = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+|\d{1,9}) ?(k)?(?: ?tokens?)?")
 _EXPECTED = {
     "other directories": "allowed or refused",
@@ -42,10 +50,11 @@ def settings_schema(rule_ids: Collection[str]) -> dict[str, Any]:
 
 
 def _typed(name: str, text: str) -> object:
-    text = text.strip(" .;*`\"'“”")
+    text = _REMARK.sub("", text).strip(" .;*_|`\"'“”")
     if name in ("required fields", "ignored rules"):
         items = (item.strip(" *`\"'[]") for item in re.split(r"[,;]| and ", text))
-        return [item for item in items if item not in ("", "none")]
+        named = [item for item in items if item not in ("", "none")]
+        return list(map(paths.slug, named)) if name == "ignored rules" else named
     if size := _TOKENS.fullmatch(text):
         return int(re.sub(r"\D", "", size[1])) * (1000 if size[2] else 1)
     return text
@@ -64,38 +73,73 @@ class Conventions:
     unreadable: list[tuple[str, str]] = field(default_factory=list)
 
 
+class _Line(NamedTuple):
+    section: str
+    text: str
+    # An item of a list or a table, as opposed to a remark beside them.
+    is_entry: bool
+
+
 def read_conventions(blocks: list[Block], rule_ids: Collection[str]) -> Conventions:
     """A setting that cannot be read keeps its default."""
-    conventions = Conventions()
+    formats = [int(found) for block in walk(blocks) for found in _FORMAT.findall(own_text(block))]
+    conventions = Conventions(max(formats, default=None))
     validator = jsonschema.Draft202012Validator(settings_schema(rule_ids))
-    listed, section = [], ""
-    for kind, line in _lines(blocks):
-        title = paths.slug(line)
-        if found := _FORMAT.search(line):
-            conventions.format = conventions.format or int(found[1])
-        elif title in ("directories", "settings") or kind.startswith("heading"):
-            section = title
-        elif section == "directories":
-            named = _DIRECTORY.match(line)
-            if named and (kind in _LIST_ITEMS or named[0].endswith("/")):
-                listed.append(paths.lawful_directory(named[1]))
-        elif section == "settings":
+    listed = []
+    for section, line, is_entry in _lines(blocks):
+        if section == "directories":
+            listed += _directories_in(line, is_entry)
+        elif section == "settings" and not _FORMAT.search(line):
             setting = _SETTING.fullmatch(line.casefold())
             name = paths.slug(setting[1] if setting else line).replace("-", " ")
             value = _typed(name, setting[2]) if setting else None
             if validator.is_valid({name: value}):
                 conventions.settings[name] = value
-            elif kind in _LIST_ITEMS or name in _EXPECTED:
+            elif is_entry or name.startswith(tuple(_EXPECTED)):
                 expected = _EXPECTED.get(name, f"name: value, for one of {', '.join(_EXPECTED)}")
                 conventions.unreadable.append((line, expected))
-    conventions.directories = listed or conventions.directories
+    conventions.directories = tuple(dict.fromkeys(listed)) or conventions.directories
     return conventions
 
 
-def _lines(blocks: list[Block]) -> Iterator[tuple[str, str]]:
-    for block in walk(blocks):
-        cells = body_of(block).get("cells")
-        text = ": ".join(map(plain_text, cells)) if cells else own_text(block)
-        for line in text.split("\n"):
-            if line := line.strip().lstrip("-*•` ").replace("`", ""):
-                yield kind_of(block), line
+def _directories_in(line: str, is_entry: bool) -> list[str]:
+    """The names before the description. Only an entry may leave out the slash."""
+    described = _SETTING.fullmatch(line)
+    names = re.sub(r"^\W+", "", described[1] if described else line)
+    words = re.findall(r"[^\s,*]+", names)
+    with_slash = list(takewhile(lambda word: "/" in word, words))
+    bare = words if is_entry and len(words) == 1 else []
+    return [paths.lawful_directory(name) for name in with_slash or bare]
+
+
+def _lines(blocks: list[Block], section: str = "", depth: int = 0) -> Iterator[_Line]:
+    """Each line with the list it is in, which a heading, a label or a toggle may open."""
+    section_level = _LABEL_LEVEL
+    for at, block in enumerate(blocks):
+        kind, outer = kind_of(block), (section, section_level)
+        level = int(kind[-1]) if kind.startswith("heading_") else _LABEL_LEVEL
+        is_entry = kind in _LIST_ITEMS or (kind == "table_row" and at > 0)
+        opens = False
+        for number, line in enumerate(_own_lines(block)):
+            if title := _TITLE.fullmatch(paths.slug(line)):
+                section, section_level, opens = title[1], level, True
+            elif level < _LABEL_LEVEL:
+                section = section if level > section_level else ""
+            else:
+                yield _Line(section, line, is_entry and not number)
+        if depth < _DEEPEST and (children := children_of(block)):
+            # What is nested under an entry explains it.
+            is_explained = is_entry and not opens
+            for inner in _lines(children, section, depth + 1):
+                yield inner._replace(is_entry=False) if is_explained and section else inner
+            if opens:
+                section, section_level = outer
+
+
+def _own_lines(block: Block) -> list[str]:
+    cells = body_of(block).get("cells")
+    text = ": ".join(map(plain_text, cells[:2])) if cells else own_text(block)
+    if _LIST_LABEL.fullmatch(text.strip()):
+        text = f"{text.strip(' :')}: {', '.join(map(own_text, children_of(block)))}"
+    lines = (_MARKER.sub("", line).replace("`", "").strip() for line in text.split("\n"))
+    return list(filter(None, lines))

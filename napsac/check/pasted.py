@@ -13,10 +13,17 @@ from napsac.markdown.document import Document, join
 from napsac.markdown.inline_parser import parse_inline
 from napsac.markdown.runs import Block, RichText, from_rich_text, run_of, to_rich_text
 
-_INLINE = re.compile(r"\*\*[^\s*][^*\n]{0,300}\*\*|\[[^\[\]\n]{1,300}\]\(https?://")
-_BLOCK = re.compile(r"^ {0,3}(?:#{1,6} +\S|```|[-*] \[[ xX]\] |\|[ :]*-{3}[-:| ]*$)", re.MULTILINE)
+# Not `2**10 or 3**4`, `src/**/a/**` or `# of seats`, which people type meaning no Markdown.
+_INLINE = re.compile(
+    r"(?<![A-Za-z0-9/])\*\*[^\s*/][^*\n]{0,300}\*\*|\[[^\[\]\n]{1,300}\]\(https?://"
+)
+_BLOCK = re.compile(
+    r"^ {0,3}(?:#{1,6} +(?!of )\S|```|[-*] \[[ xX]\] |\|[ :]*-{3}[-:| ]*$)", re.MULTILINE
+)
 _ITEM = re.compile(r"^ *(?:[-*+]|\d{1,3}\.) +(?=\S)", re.MULTILINE)
-_CONTINUES = re.compile(r" *(?:\||>|[-*+] |\d+\. )")
+# A group for each thing that spans lines: a table, a quote, a list.
+_SPANS_LINES = re.compile(r" *(?:(\|)|(>)|([-*+] |\d+\. ))")
+_SPELLED_BREAK = re.compile(r"<br ?/?>|&#\d+;")
 
 
 def converted(document: Document) -> str | None:
@@ -36,7 +43,8 @@ def converted(document: Document) -> str | None:
 
 def loses_words(before: str, after: str) -> bool:
     """List numbers aside, which Notion shows by itself."""
-    had, has = (Counter(words(_ITEM.sub("", text.replace("\\", "")))) for text in (before, after))
+    texts = (_SPELLED_BREAK.sub("\n", text.replace("\\", "")) for text in (before, after))
+    had, has = (Counter(words(_ITEM.sub("", text))) for text in texts)
     return bool(had - has)
 
 
@@ -97,10 +105,11 @@ def _source(paragraphs: list[Block]) -> str:
     in_fence, previous = False, ""
     for paragraph in paragraphs:
         text = "" if is_blank(paragraph) else own_text(paragraph)
-        tight = in_fence or (_CONTINUES.match(previous) and _CONTINUES.match(text))
+        above, below = _SPANS_LINES.match(previous), _SPANS_LINES.match(text)
+        tight = in_fence or (above and below and above.lastindex == below.lastindex)
         parts += ["\n" if tight else "\n\n", text]
         in_fence ^= len(re.findall("^ *```", text, re.MULTILINE)) % 2 == 1
-        previous = text
+        previous = text.rpartition("\n")[2]
     return "".join(parts)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from napsac.check.secrets import redacted
 from napsac.errors import Conflict
 from napsac.format import paths
 from napsac.format.rows import Row
@@ -73,8 +74,10 @@ class Rewrite:
     def apply(self, survey: Survey) -> None:
         current = survey.workspace.read(self.page)
         if current.sha != self.sha:
-            raise Conflict(f"{self.page.path} changed during the audit. Run the check again.")
-        Change.rewriting(self.page, current, self.text).save(survey)
+            raise Conflict(f"{self.page.url} changed during the audit. Run the check again.")
+        change = Change.rewriting(self.page, current, self.text)
+        # An error names the file, whose title may hold a secret.
+        replace(change, path=redacted(change.path)).save(survey)
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,15 @@ class RebuildIndex:
 
     def apply(self, survey: Survey) -> None:
         survey.mend_index()
+
+
+# The order in which repairs are made. The rules run again after each stage.
+STAGES = (
+    (MergeDirectory, Archive),
+    (CreateConventions, Rename, MoveHome),
+    (Rewrite,),
+    (RebuildIndex,),
+)
 
 
 def teach(survey: Survey, files: dict[Page, Document]) -> None:

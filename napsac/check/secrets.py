@@ -19,7 +19,7 @@ _KINDS = {
     "a Hugging Face token": r"hf_[A-Za-z0-9]{34,}",
     "a SendGrid key": r"SG\.[\w-]{22}\.[\w-]{43}",
     "a signed web token": r"eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,}",
-    "a private key": r"-----BEGIN (?:[A-Z0-9]+ )?PRIVATE KEY(?: BLOCK)?-----",
+    "a private key": r"-----BEGIN (?:[A-Z0-9]+ )?PRIVATE KEY(?: BLOCK)?-----(?:\s*[\w+/=]{16,})*",
 }
 _SECRET = re.compile(
     "(?<![A-Za-z0-9])(?:" + "|".join(f"({pattern})" for pattern in _KINDS.values()) + ")", re.ASCII

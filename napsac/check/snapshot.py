@@ -1,21 +1,24 @@
 """Everything the rules look at, read once."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
 from napsac.check.conventions import Conventions, read_conventions
 from napsac.errors import NotionError
 from napsac.format import paths
-from napsac.markdown.blocks import rich_texts, walk
+from napsac.format.rules import FORMAT
 from napsac.markdown.document import Document
-from napsac.markdown.runs import mentioned_page, run_of
 from napsac.memory.index import Survey
 from napsac.memory.index_page import IndexPage
 from napsac.memory.tree import Page, Tree
 from napsac.memory.workspace import Workspace
 from napsac.notion.pages import title_of
 from napsac.notion.parallel import in_parallel
+from napsac.upkeep.references import mentions
+
+# Beyond this Notion is down, and retrying every other page would take hours.
+_MOST_FAILURES_IN_A_ROW = 10
 
 
 @dataclass(frozen=True)
@@ -23,12 +26,23 @@ class Snapshot:
     tree: Tree
     index: IndexPage
     conventions: Conventions
+    conventions_text: str
     # The files that could be read, in path order, and why the other pages could not.
     files: dict[Page, Document]
     unreadable: dict[Page, str]
     # Mentioned pages that are trashed, forgotten or out of the token's sight, by id.
     gone: dict[str, str]
     today: date
+
+    @property
+    def sees_every_file(self) -> bool:
+        return not any(page.is_directory for page in self.unreadable)
+
+    @property
+    def may_fix(self) -> bool:
+        """Not without knowing the whole tree, the index and the rules, nor in a newer format."""
+        only_files_unread = all(page.path for page in self.unreadable)
+        return only_files_unread and (self.conventions.format or FORMAT) <= FORMAT
 
     def may_change(self, page: Page) -> bool:
         """On the root, what does not begin with a known directory is the user's own."""
@@ -38,27 +52,29 @@ class Snapshot:
         }
 
 
-def mentions(document: Document) -> Iterator[tuple[str, str]]:
-    """The id and the text of each page mention."""
-    for block in walk(document.blocks):
-        for item in (item for text in rich_texts(block) for item in text):
-            if page_id := mentioned_page(item):
-                yield page_id, run_of(item).text
-
-
 def take_snapshot(
-    survey: Survey, rule_ids: Collection[str], read: Mapping[str, Document]
+    survey: Survey,
+    rule_ids: Collection[str],
+    read: Mapping[str, Document],
+    unlisted: Mapping[Page, str],
 ) -> Snapshot:
-    """`read` has pages whose content is known already, by id."""
+    """`read` has pages whose content is known already, by id, and `unlisted` the survey's gaps."""
     workspace, tree = survey.workspace, survey.tree
-    unreadable: dict[Page, str] = {}
+    unreadable = dict(unlisted)
+    failures_in_a_row = 0
 
     def attempt(page: Page) -> Document | None:
+        nonlocal failures_in_a_row
         try:
-            return read.get(page.id) or workspace.read(page)
+            document = read.get(page.id) or workspace.read(page)
         except NotionError as error:
+            failures_in_a_row += not error.is_refusal
+            if failures_in_a_row > _MOST_FAILURES_IN_A_ROW:
+                raise
             unreadable[page] = str(error)
             return None
+        failures_in_a_row = 0
+        return document
 
     page = tree.system_page(paths.CONVENTIONS)
     document = attempt(page) if page else None
@@ -66,13 +82,15 @@ def take_snapshot(
     tree.files += [
         replace(page, path=page.title)
         for page in tree.on_root
-        if paths.names_directory(page.title, set(conventions.directories) - tree.directory_names)
+        if not page.is_directory
+        and paths.names_directory(page.title, set(conventions.directories) - tree.directory_names)
     ]
     pages = sorted(tree.files, key=lambda page: page.path)
     documents = workspace.read_each(attempt, pages)
     files = {page: one for page, one in zip(pages, documents, strict=True) if one}
     gone = _gone(workspace, tree, files.values())
-    return Snapshot(tree, survey.index, conventions, files, unreadable, gone, workspace.today())
+    text, today = document.text if document else "", workspace.today()
+    return Snapshot(tree, survey.index, conventions, text, files, unreadable, gone, today)
 
 
 def _gone(workspace: Workspace, tree: Tree, documents: Collection[Document]) -> dict[str, str]:
@@ -85,7 +103,7 @@ def _gone(workspace: Workspace, tree: Tree, documents: Collection[Document]) -> 
             return "is in the trash"
         return "was forgotten" if title_of(page).startswith(f"{paths.ARCHIVE}/") else None
 
-    mentioned = {page_id for document in documents for page_id, _ in mentions(document)}
+    mentioned = {page_id for document in documents for page_id, _ in mentions(document.blocks)}
     outside = sorted(mentioned - tree.page_ids - {tree.root_id})
     fates = zip(outside, in_parallel(fate, outside), strict=True)
     return {page_id: fate for page_id, fate in fates if fate}

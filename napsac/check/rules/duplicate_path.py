@@ -29,9 +29,9 @@ def check(snapshot: Snapshot) -> Iterator[Problem]:
             merge = MergeDirectory(extra, first) if snapshot.may_change(extra) else None
             yield _problem(extra, first, "Move its pages into the other.", merge)
     for pages in _twins(tree.files, lambda page: page.path):
-        first = max(pages, key=lambda page: page.directory == paths.directory_of(page.path))
+        first = max(pages, key=_is_in_order)
         for extra in (page for page in pages if page is not first):
-            if _is_copy(snapshot, extra, first):
+            if snapshot.may_change(extra) and _is_copy(snapshot, extra, first):
                 yield _problem(extra, first, "Archive this identical copy.", Archive(extra))
             else:
                 yield _problem(extra, first, "Merge the two by hand, or rename one.")
@@ -39,6 +39,10 @@ def check(snapshot: Snapshot) -> Iterator[Problem]:
 
 def _problem(extra: Page, first: Page, remedy: str, repair: Repair | None = None) -> Problem:
     return Problem(extra, f"Another page has this title: {first.url}", remedy, repair)
+
+
+def _is_in_order(page: Page) -> tuple[bool, bool]:
+    return page.directory == paths.directory_of(page.path), page.title == page.path
 
 
 def _directory_name(page: Page) -> str:

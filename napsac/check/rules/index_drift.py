@@ -20,14 +20,14 @@ SEVERITY = "error"
 
 def check(snapshot: Snapshot) -> Iterator[Problem]:
     index = snapshot.tree.system_page(paths.INDEX)
-    if index is None:
+    if index is None or index in snapshot.unreadable:
         return
     if snapshot.index.has_tables:
         message = "It holds tables, as the original plugin wrote it."
         yield Problem(index, message, "Convert them to rows.", RebuildIndex(), "warning")
         return
     entries = snapshot.index.by_page(snapshot.tree.files)
-    for entry in entries.get(None, ()):
+    for entry in entries.get(None, ()) if snapshot.sees_every_file else ():
         message = f"The row for {entry.row.path} leads to no file."
         yield Problem(index, message, "Remove the row.", RebuildIndex())
     for page in snapshot.tree.files:

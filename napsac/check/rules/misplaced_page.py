@@ -10,6 +10,7 @@ from napsac.check.findings import Problem
 from napsac.check.repairs import Archive, MoveHome
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
+from napsac.upkeep.archive import half_archived
 
 SEVERITY = "error"
 
@@ -22,13 +23,14 @@ def check(snapshot: Snapshot) -> Iterator[Problem]:
         if home in (page.directory, names.get(page.parent_id)):
             continue
         allowed = conventions.settings["other directories"] == "allowed"
+        may_move = snapshot.may_change(page) and (allowed or home in conventions.directories)
         yield Problem(
             page,
             f"It is under {page.directory or 'the root'}, not under {home}.",
             f"Move it into {home}.",
-            MoveHome(page) if allowed or home in conventions.directories else None,
+            MoveHome(page) if may_move else None,
             "warning" if page.path == paths.GENERAL and not page.directory else None,
         )
-    for page in tree.half_archived:
-        message = f"It was forgotten but is still under {page.directory}."
+    for page in half_archived(tree):
+        message = f"It was forgotten but is still under {page.directory or 'the root'}."
         yield Problem(page, message, f"Move it into {paths.ARCHIVE}.", Archive(page))

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from napsac.check.findings import Problem
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
+from napsac.upkeep.archive import half_archived
 
 SEVERITY = "warning"
 
@@ -16,7 +17,7 @@ SEVERITY = "warning"
 def check(snapshot: Snapshot) -> Iterator[Problem]:
     tree = snapshot.tree
     system = {page.id for title in paths.SYSTEM_PAGES for page in tree.system_pages(title)}
-    ours = system | {page.id for page in (*tree.files, *tree.directories)}
+    ours = system | {page.id for page in (*tree.files, *tree.directories, *half_archived(tree))}
     for page in tree.on_root:
         if page.id not in ours:
             yield Problem(

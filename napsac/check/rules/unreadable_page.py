@@ -1,4 +1,8 @@
-"""Notion would not show a page, so the other rules could not look at it."""
+"""Notion would not show a page, so the other rules could not look at it.
+
+The audit goes on without it. If it is a directory, `_index` or `_conventions`, `--fix` changes
+nothing, since a repair made on a partial view could do harm.
+"""
 
 from collections.abc import Iterator
 

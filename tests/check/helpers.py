@@ -1,0 +1,68 @@
+"""Seeding faults by hand, and reading what an audit makes of them."""
+
+import httpx
+
+from napsac import to_blocks, to_markdown
+from napsac.check import audit
+from napsac.markdown.blocks import make_block
+from napsac.markdown.runs import plain
+
+TOKEN = "ghp" + "_" + "Ab1Cd2Ef3" * 4
+
+
+def block(kind, text, *children):
+    return make_block(kind, list(children), rich_text=plain(text))
+
+
+def pasted(*paragraphs):
+    return [block("paragraph", text) for text in paragraphs]
+
+
+def mention(page_id, kind="paragraph", before="See "):
+    item = {"type": "mention", "mention": {"type": "page", "page": {"id": page_id}}}
+    return make_block(kind, rich_text=[*plain(before), item])
+
+
+def add_file(world, title, content="A fact.", under="context/"):
+    return world.add_page(world.id_of(under), title, content)
+
+
+def set_conventions(world, content):
+    world.notion.trash(world.id_of("_conventions"))
+    return world.add_page(world.root, "_conventions", content)
+
+
+def set_settings(world, *lines):
+    return set_conventions(world, to_blocks("## Settings\n" + "".join(f"- {x}\n" for x in lines)))
+
+
+def text_of(world, page_id):
+    return to_markdown(world.notion.tree(page_id))
+
+
+def found(world, rule):
+    report = audit(world.cold(), select=[rule])
+    return [(one.path, one.severity, one.message) for one in report.findings]
+
+
+def fix(world):
+    """Repair, and hold the repair to leaving nothing for a second run."""
+    report = audit(world.cold(), fix=True)
+    again = audit(world.cold(), fix=True)
+    assert not world.wire.writes
+    assert again.findings == report.findings
+    assert not any(one.fixable for one in again.findings)
+    return report
+
+
+def refuse(world, part, status=404):
+    """Fail every request whose address has this in it."""
+    answer = world.wire.handle_request
+
+    def handle(request):
+        if part not in request.url.path:
+            return answer(request)
+        body = {"object": "error", "status": status, "code": "object_not_found", "message": "No."}
+        return httpx.Response(status, json=body)
+
+    world.wire.handle_request = handle

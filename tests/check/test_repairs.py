@@ -1,0 +1,169 @@
+"""`--fix` mends what it says, loses no word, and leaves alone what is not its own."""
+
+from contextlib import suppress
+
+import pytest
+
+from napsac import NapsacError, to_blocks
+from napsac.check import audit
+from napsac.format.similarity import words
+from tests.check.helpers import add_file, block, fix, mention, pasted, text_of
+from tests.world import outages
+
+MARKDOWN = (
+    "---\ndescription: The offsite\ntags: travel, q2\n---\n## Venue\n\n"
+    "**Lisbon**, see [the map](https://example.com/map)\n\n- Flights\n  - Early\n- [x] Hotel\n\n"
+    "| Day | Plan |\n|---|---|\n| 14 | Talks |\n\n```python\nif late:\n    call()\n```\n"
+)
+
+
+@pytest.mark.parametrize("title", ["_index", "_conventions"])
+def test_a_missing_system_page_is_created(world, title):
+    world.notion.trash(world.id_of(title))
+    assert fix(world).findings == []
+    assert title in world.titles()
+
+
+def test_several_faults_on_one_page_are_mended_in_one_run(world):
+    page_id = world.add_page(world.root, "Projects/Team Offsite.md", pasted("## Venue", "Lisbon"))
+    report = fix(world)
+    assert report.findings == []
+    assert {one.rule for one in report.fixed} == {
+        "bad-title",
+        "misplaced-page",
+        "raw-markdown",
+        "index-drift",
+    }
+    assert world.subpages(world.id_of("projects/")) == [("projects/team-offsite", page_id)]
+    assert text_of(world, page_id) == "## Venue\n\nLisbon\n"
+
+
+@pytest.mark.parametrize(
+    "paragraphs",
+    [[MARKDOWN], MARKDOWN.splitlines(), MARKDOWN.split("\n\n")],
+    ids=["one paragraph", "a paragraph per line", "a paragraph per block"],
+)
+def test_pasted_markdown_becomes_what_it_meant(world, paragraphs):
+    page_id = add_file(world, "context/offsite", pasted(*paragraphs))
+    assert fix(world).findings == []
+    assert text_of(world, page_id) == MARKDOWN
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        pasted("---", "tags: a", "ttl: 9d", "---"),
+        [*to_blocks("***"), block("heading_2", "tags: a\nttl: 9d")],
+        [*to_blocks("***"), block("heading_2", "tags: a ttl: 9d")],
+        [*to_blocks("***"), *pasted("tags: a"), block("heading_2", "ttl: 9d")],
+        [*to_blocks("***"), *pasted("tags: a", "ttl: 9d"), *to_blocks("***")],
+    ],
+)
+def test_frontmatter_becomes_a_header(world, blocks):
+    page_id = add_file(world, "context/a", [*blocks, *pasted("A fact.")])
+    assert fix(world).findings == []
+    assert text_of(world, page_id) == "---\ntags: a\nttl: 9d\n---\nA fact.\n"
+
+
+def test_converting_keeps_subpages_and_mentions_of_renamed_pages(world):
+    renamed = add_file(world, "A Team")
+    page_id = add_file(world, "context/b", [mention(renamed), *pasted("## Status")])
+    other = add_file(world, "context/c", [mention(renamed, before="Ask the people of ")])
+    world.add_page(page_id, "Minutes")
+    assert fix(world).findings == []
+    assert world.titles(page_id) == ["Minutes"]
+    assert world.notion.children(page_id)[0]["paragraph"]["rich_text"][1]["type"] == "mention"
+    assert "context/a-team" in text_of(world, other)
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [["context/team", "context/Team"], ["🎉"], ["long " * 50]],
+    ids=["taken", "wordless", "too long"],
+)
+def test_a_title_that_cannot_be_mended_stays(world, titles):
+    for number, title in enumerate(titles):
+        add_file(world, title, f"Fact {number}")
+    assert [one.rule for one in fix(world).findings] == ["bad-title"]
+    assert world.titles(world.id_of("context/"))[1:] == titles
+
+
+def test_renaming_never_makes_twins(world):
+    for title in ("Team.md", "team"):
+        add_file(world, title, f"Written as {title}")
+    assert [one.rule for one in fix(world).findings] == ["bad-title"]
+    assert world.titles(world.id_of("context/"))[1:] == ["Team.md", "context/team"]
+
+
+def test_merging_directories_keeps_twins_that_differ(world):
+    for title, opinion in (("projects/", "Yes"), ("Projects/", "No")):
+        directory = world.add_page(world.root, title, f"Text on {title}")
+        world.add_page(directory, "projects/same", "One text.")
+        world.add_page(directory, "projects/differs", opinion)
+    assert [(one.rule, one.path) for one in fix(world).findings] == [
+        ("duplicate-path", "projects/differs")
+    ]
+    assert "Projects/" not in world.titles()
+    assert sorted(world.titles(world.id_of("projects/"))) == [
+        "projects/differs",
+        "projects/differs",
+        "projects/same",
+    ]
+    archived = [text_of(world, page) for _, page in world.subpages(world.id_of("_archive"))]
+    assert archived == ["Text on Projects/\n", "One text.\n"]
+
+
+def test_the_users_pages_and_the_conventions_stay_untouched(world):
+    ids = [world.add_page(world.root, t, pasted("## Raw")) for t in ("Q3/Q4 plan", "Me", "Ideas/")]
+    ids.append(world.id_of("_conventions"))
+    world.sandbox.plant(ids[-1], pasted("## Raw"))
+    add_file(world, "Bad Title")
+    assert audit(world.cold(), fix=True).fixed
+    written = " ".join(f"{one.url} {one.content}" for one in world.wire.writes)
+    assert not [page_id for page_id in ids if page_id in written]
+
+
+def damage(world):
+    second = world.add_page(world.root, "context/", "zebra")
+    world.add_page(
+        second, "My Trip.md", pasted("---", "tags: travel", "---", "## Lisbon\n- a\n- b")
+    )
+    world.add_page(world.root, "context/ana", "Ana leads billing.")
+
+
+@pytest.mark.parametrize("options", [{}, {"fix": True, "dry_run": True}])
+def test_a_check_and_a_dry_run_write_nothing(world, options):
+    damage(world)
+    report = audit(world.cold(), **options)
+    assert report.errors
+    assert report.fixed == (report.findings if options else [])
+    assert not world.wire.writes
+
+
+def all_words(world, page_id):
+    below = (all_words(world, inner) for _, inner in world.subpages(page_id))
+    return set(words(text_of(world, page_id))).union(*below)
+
+
+def test_no_outage_loses_a_word_and_a_second_run_finishes(world):
+    damage(world)
+    trial = world.copy()
+    audit(trial.memory, fix=True)
+    wanted = set(words("zebra travel lisbon a b ana leads billing"))
+    seen = set()
+    for outage in outages(len(trial.wire.requests)):
+        is_read = trial.wire.requests[outage.at].method == "GET"
+        # A failed read changes nothing, whether or not Notion carried it out.
+        if is_read and outage.applied:
+            continue
+        broken = world.copy()
+        broken.wire.outage = outage
+        with suppress(NapsacError):
+            audit(broken.memory, fix=True)
+        if is_read and len(broken.wire.writes) in seen:
+            continue
+        seen |= {len(broken.wire.writes)} if is_read else set()
+        assert wanted <= all_words(broken, broken.root), outage
+        assert audit(broken.person, fix=True).findings == [], outage
+        assert wanted <= all_words(broken, broken.root), outage
+        assert broken.paths() == ["context/ana", "context/general", "context/my-trip"], outage
