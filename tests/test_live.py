@@ -1,0 +1,68 @@
+"""A smoke test against real Notion. It works in a new page under the scratch page, then trashes it.
+
+NAPSAC_LIVE_TOKEN=... NAPSAC_LIVE_PAGE=https://... pytest tests/test_live.py
+"""
+
+import os
+
+import pytest
+
+from napsac import Memory, upkeep
+from napsac.check import audit
+from napsac.format.links import page_id
+from napsac.memory.api import workspace_of
+
+TOKEN, PAGE = os.environ.get("NAPSAC_LIVE_TOKEN"), os.environ.get("NAPSAC_LIVE_PAGE")
+TEXT = """\
+---
+description: Smoke test
+tags: smoke, live
+---
+#### Heading
+
+- One with **bold**, `code`, [a link](https://example.com/a) and [a relative one](b.md)
+  - Two
+    - Three
+      - [ ] Four, where the aardvark approves
+
+| A | B |
+|---|---|
+| 1 | 2 |
+
+```py
+print("🙂")
+```
+"""
+
+
+def smoke(memory, scratch_page):
+    notion = workspace_of(memory).notion
+    existing = {block["id"] for block in notion.children(scratch_page)}
+    root = notion.create_page(scratch_page, "NAPSAC smoke test", [], siblings=existing)["id"]
+    try:
+        assert memory.init(root).status == "created"
+        saved = memory.update("projects/smoke", TEXT)
+        assert saved.index_updated
+        assert (memory.get("smoke").content, memory.get("smoke").sha) == (TEXT, saved.sha)
+        assert not memory.update("projects/smoke", TEXT).changed
+        edited = "---\ntags: smoke\n---\nFirst\n\n" + TEXT.split("---\n", 2)[2].replace("Two", "2")
+        memory.update("projects/smoke", edited, sha=saved.sha)
+        assert memory.get("smoke").content == edited
+        assert [row.path for row in memory.list(tag="smoke").rows] == ["projects/smoke"]
+        assert memory.search("aardvark approval").results[0].path == "projects/smoke"
+        upkeep.forget(memory, "projects/smoke")
+        upkeep.restore(memory, "projects/smoke")
+        assert audit(memory).findings == []
+    finally:
+        notion.trash(root)
+
+
+@pytest.mark.skipif(not (TOKEN and PAGE), reason="set NAPSAC_LIVE_TOKEN and NAPSAC_LIVE_PAGE")
+def test_against_notion():
+    with Memory(TOKEN, PAGE) as memory:
+        smoke(memory, page_id(PAGE))
+
+
+def test_against_the_sandbox(blank):
+    smoke(blank.memory, blank.root)
+    assert blank.titles() == []
