@@ -1,7 +1,6 @@
 """`napsac migrate` and `napsac export`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 def migrate(
     context: typer.Context,
     source: Annotated[
-        Path, typer.Argument(help="A PACK folder, a MEMORY.md or any Markdown folder.")
+        str, typer.Argument(help="A PACK folder, a MEMORY.md or any Markdown folder.")
     ],
     include_private: Annotated[
         bool, typer.Option("--include-private", help="Move `sync: false` files too.")
@@ -36,6 +35,9 @@ def migrate(
     """Move memory in from PACK or a folder of Markdown, and verify it."""
     from napsac import pack
 
+    if not source:
+        # As from an unset shell variable. As a path it would mean the current folder.
+        raise InvalidInput("SOURCE is empty. Give a folder or a file.")
     as_json = format is Format.json
     with opened(context) as memory:
         plan = pack.plan_migration(
@@ -84,9 +86,9 @@ def _finish(result: "MigrationPlan | MigrationReport", as_json: bool) -> None:
 
 def export(
     context: typer.Context,
-    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Where to write.")] = None,
+    folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="Where to write.")] = None,
     single: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write one joined document instead.")
+        str | None, typer.Option(metavar="FILE", help="Write one joined document instead.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite existing files.")] = False,
     dry_run: DryRun = False,
@@ -98,7 +100,7 @@ def export(
     from napsac import pack
 
     destination = single or folder
-    if destination is None or (single and folder):
+    if not destination or (single and folder):
         raise InvalidInput("Give either a folder or --single FILE.")
     with opened(context) as memory:
         write = pack.export_single if single else pack.export

@@ -46,6 +46,7 @@ def test_exit_codes_and_json(napsac, world, source):
     assert report.json["verified"] == 2
     assert napsac("migrate", write(source, {"a/bad.md": b"\0\xff\0"}), "--yes").code == 1
     assert napsac("migrate", source / "missing", "--yes").is_error("no file or folder")
+    assert napsac("migrate", "", "--dry-run").is_error("empty")
 
 
 def test_ctrl_c_says_how_to_go_on(napsac, blank, source):
@@ -64,4 +65,5 @@ def test_export(napsac, source, tmp_path):
     assert napsac("export", out, "--force").code == 0
     assert "`sync: false`: a/shut" in napsac("export", "--single", tmp_path / "all.md").err
     assert napsac("export").is_error("--single")
+    assert napsac("export", "", "--dry-run").is_error("--single")
     assert napsac("export", out / "index.md").is_error("is a file")
