@@ -12,12 +12,11 @@ from napsac.markdown.blocks import own_text, walk
 from napsac.markdown.document import Document
 from napsac.markdown.limits import fits
 from napsac.memory.index import Survey
-from napsac.memory.results import joined_warnings
 from napsac.memory.tree import Page
 from napsac.memory.workspace import Workspace
 from napsac.notion.diff import Plan, plan_rewrite
-from napsac.notion.numbering import keep_native_lists
 
+_READS_OTHERWISE = "Notion shows the text a little differently, as when a list is renumbered."
 _REPEAT = "repeating the write finishes it"
 _REWRITE = "writing its whole new text, without a sha, finishes it"
 
@@ -55,11 +54,11 @@ class Change:
 
     path: str
     text: str
-    new: Document
+    new: Document  # the page once it is saved
     page: Page | None = None
     old: Document | None = None
     plan: Plan | None = None
-    renumbered: bool = False
+    reads_otherwise: bool = False
 
     @classmethod
     def creating(cls, path: str, text: str) -> "Change":
@@ -74,10 +73,9 @@ class Change:
         check_size(text)
         # A person can type a block bigger than a request may be. Unchanged, it is left whole.
         oversized = {own_text(block) for block in walk(old.blocks) if not fits(block)}
-        typed = Document.from_text(text, leave_whole=oversized)
-        new = keep_native_lists(old, typed)
-        plan = plan_rewrite(page.id, old, new)
-        return cls(page.path, text, new, page, old, plan, renumbered=new.text != typed.text)
+        wanted = Document.from_text(text, leave_whole=oversized)
+        plan = plan_rewrite(page.id, old, wanted)
+        return cls(page.path, text, plan.outcome, page, old, plan, plan.outcome.sha != wanted.sha)
 
     @property
     def writes(self) -> bool:
@@ -85,11 +83,10 @@ class Change:
 
     @property
     def warning(self) -> str | None:
-        left = ", ".join(self.plan.left_in_place) if self.plan else ""
-        return joined_warnings(
-            left and f"Left in place, to be moved or removed in Notion: {left}.",
-            "A numbered list was renumbered, as Notion does." if self.renumbered else None,
-        )
+        if self.plan and self.plan.left_in_place:
+            blocks = ", ".join(self.plan.left_in_place)
+            return f"Left in place, to be moved or removed in Notion: {blocks}."
+        return _READS_OTHERWISE if self.reads_otherwise else None
 
     @property
     def diff(self) -> str:
@@ -104,19 +101,16 @@ class Change:
         A request that `needs_old_text`, by a sha or a passage, cannot be repeated from halfway.
         """
         workspace = survey.workspace
-        if self.page is None or self.old is None or self.plan is None:
+        if self.page is None or self.plan is None:
             with reporting_failure(workspace, self.path, self.text, changes_file=False):
                 workspace.directory(survey.tree, paths.directory_of(self.path))
             with reporting_failure(workspace, self.path, self.text):
                 page = workspace.create(survey.tree, self.path, self.new.blocks)
-            survey.saw(page, self.new)
-            return page
-        steps = self.plan.steps
-        remedy = _REWRITE if needs_old_text else _REPEAT
-        with reporting_failure(workspace, self.path, self.text, remedy=remedy):
-            edited = steps.apply(workspace.notion)
-        page = replace(self.page, edited=max(edited or self.page.edited, self.page.edited))
-        survey.tree.put(self.page, page)
-        # The new text lacks the columns and callouts that a later read of the page will meet.
-        survey.saw(page, Document.from_blocks(steps.preview(page.id, self.old.blocks)))
+        else:
+            remedy = _REWRITE if needs_old_text else _REPEAT
+            with reporting_failure(workspace, self.path, self.text, remedy=remedy):
+                edited = self.plan.steps.apply(workspace.notion)
+            page = replace(self.page, edited=max(edited or self.page.edited, self.page.edited))
+            survey.tree.put(self.page, page)
+        survey.saw(page, self.new)
         return page

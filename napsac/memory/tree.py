@@ -98,7 +98,7 @@ class Tree:
         return has_system_page or any(page.title in DIRECTORIES for page in self.directories)
 
     def matches(self, path: str) -> list[Page]:
-        """Files with that exact title or path, or else with the same lawful spelling; latest first."""
+        """Files with that title or path, or else with the same lawful spelling; latest first."""
         lawful = paths.respell(path)
         found = (
             [page for page in self.files if path in (page.title, page.path)]

@@ -1,9 +1,8 @@
 """`memory_update`."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
-from napsac.errors import Conflict, InvalidInput, NotionError
+from napsac.errors import Conflict, InvalidInput
 from napsac.format import paths
 from napsac.format.text import check_size, clean
 from napsac.markdown.document import Document, join
@@ -60,7 +59,7 @@ def update(workspace: Workspace, request: Request, *, dry_run: bool) -> UpdateRe
     return UpdateResult(
         path=change.path,
         page_id=page.id if page else None,
-        sha=_sha_after(workspace, change, dry_run or bool(behind)),
+        sha=change.new.sha,
         index_updated=not dry_run and behind is None,
         warning=joined_warnings(
             None if request.path else _NO_PATH,
@@ -116,13 +115,3 @@ def _general_with_new_facts(survey: Survey, content: str) -> tuple[Document | No
     facts = composing.not_yet_held(sent, [*documents, headings])
     shas = {joined_sha(documents), *([old.sha] if old else [])}
     return old, join(sent.frontmatter, facts), shas
-
-
-def _sha_after(workspace: Workspace, change: Change, offline: bool) -> str:
-    if change.old and not change.writes:
-        return change.old.sha
-    if change.page and change.plan and change.plan.left_in_place and not offline:
-        # Blocks stayed that the text left out, so only the page knows how it reads now.
-        with suppress(NotionError):
-            return workspace.read(change.page).sha
-    return change.new.sha

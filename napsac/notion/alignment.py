@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from napsac.format.similarity import overlap, words
 from napsac.markdown.nodes import Node
@@ -19,6 +20,7 @@ def align(old: list[Node], new: list[Node], can_edit: CanEdit) -> list[Pair]:
     """Positions that pair up, in order. Surer evidence goes first and the rest fills its gaps."""
     passes: list[Callable[[list[Node], list[Node]], list[Pair]]] = [
         _immovable,
+        _captioned,
         lambda a, b: common(*([node.deep_key for node in side] for side in (a, b))),
         lambda a, b: common(*([node.key for node in side] for side in (a, b))),
         lambda a, b: _similar(a, b, can_edit),
@@ -77,16 +79,24 @@ def _rising(pairs: list[Pair]) -> list[Pair]:
 
 def _immovable(old: list[Node], new: list[Node]) -> list[Pair]:
     """Subpages and files cannot be made again elsewhere, so the rest moves around them."""
-    counts = Counter(node.key for node in old), Counter(node.key for node in new)
-    places = {node.key: at for at, node in enumerate(new)}
-    return _rising(
-        [
-            (at, places[node.key])
-            for at, node in enumerate(old)
-            if any(below.is_fixed for below in node.descendants())
-            and counts[0][node.key] == counts[1][node.key] == 1
-        ]
-    )
+    fixed = [at for at, node in enumerate(old) if any(one.is_fixed for one in node.descendants())]
+    return _unique(fixed, *([node.key for node in side] for side in (old, new)))
+
+
+def _captioned(old: list[Node], new: list[Node]) -> list[Pair]:
+    """Uploads may all read the same, and then only their captions tell which one is meant."""
+    captioned = [at for at, node in enumerate(old[1:]) if node.is_caption]
+    return _unique(captioned, *(list(pairwise(node.key for node in side)) for side in (old, new)))
+
+
+def _unique(candidates: list[int], old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
+    """Pair those of the old positions whose key occurs once on each side."""
+    if not candidates:
+        return []
+    counts = Counter(old), Counter(new)
+    places = {key: at for at, key in enumerate(new)}
+    once = (at for at in candidates if counts[0][old[at]] == counts[1][old[at]] == 1)
+    return _rising([(at, places[old[at]]) for at in once])
 
 
 def _similar(old: list[Node], new: list[Node], can_edit: CanEdit) -> list[Pair]:

@@ -1,5 +1,6 @@
 """Planning the fewest writes that make a page read as a new text. Pure."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -17,22 +18,26 @@ from napsac.markdown.blocks import (
 )
 from napsac.markdown.document import Document
 from napsac.markdown.limits import fit
-from napsac.markdown.nodes import Node
+from napsac.markdown.nodes import NUMBERED, Node
 from napsac.markdown.runs import Block, plain, plain_text
 from napsac.markdown.writer import same_list
 from napsac.notion import edits
 from napsac.notion.alignment import align
+from napsac.notion.numbering import keep_native_lists
 from napsac.notion.restyle import restyle
-from napsac.notion.steps import Steps
+from napsac.notion.steps import Steps, home_of
 
 # These hold only columns or tabs, so nothing can be added directly inside them.
 _RIGID = ("column_list", "tab")
+_MARKERS = re.compile(r"(?:(?:[->]|#+|\d+\.) +)*")
 
 
 class Plan(NamedTuple):
     steps: Steps
     # Placeholders whose blocks stay where they are, though the new text says otherwise.
     left_in_place: list[str]
+    # The page as the steps leave it.
+    outcome: Document
 
 
 class _Addition(NamedTuple):
@@ -42,17 +47,27 @@ class _Addition(NamedTuple):
 
 
 def plan_rewrite(page_id: str, old: Document, new: Document) -> Plan:
+    native = keep_native_lists(old, new)
+    plan = _plan(page_id, old, native, _Matching())
+    if plan.left_in_place or plan.outcome.sha == native.sha:
+        return plan
+    # No request can say where a list starts, so one that lost its start needs typed numbers.
+    retyped = _plan(page_id, old, new, _Matching(exact_numbers=True))
+    return retyped if retyped.outcome.sha == new.sha else plan
+
+
+def _plan(page_id: str, old: Document, new: Document, matching: "_Matching") -> Plan:
     steps = Steps({block["id"] for block in walk(old.blocks)})
     if old.sha == new.sha:
-        return Plan(steps, [])
+        return Plan(steps, [], old)
     _plan_header(steps, page_id, old, new)
     start = old.header_blocks[-1]["id"] if old.header_blocks else None
-    matching = _Matching()
     matching.match(page_id, start, old.nodes, new.nodes)
     while unsafe := matching.unsafe_edits():
-        matching = _Matching(unedited=matching.unedited | unsafe)
+        matching = _Matching(matching.exact_numbers, matching.unedited | unsafe)
         matching.match(page_id, start, old.nodes, new.nodes)
-    return Plan(steps, _Planner(steps, matching).plan())
+    left_in_place = _Planner(steps, matching).plan()
+    return Plan(steps, left_in_place, Document.from_blocks(steps.preview(page_id, old.blocks)))
 
 
 def _plan_header(steps: Steps, page_id: str, old: Document, new: Document) -> None:
@@ -72,7 +87,9 @@ def _plan_header(steps: Steps, page_id: str, old: Document, new: Document) -> No
             dressed = restyle(body_of(block)["rich_text"], text)
             in_place.update(block["id"], kind_of(block), rich_text=dressed)
     # Between two edits, a line on its way from one block to another would be missing.
-    if len(in_place) == 1 and reads_as_new(in_place.preview(page_id, old.header_blocks)):
+    leaving = {*old.header.lines} - {*new.header.lines}
+    is_safe = len(in_place) == 1 and not any(line and line in new.body for line in leaving)
+    if is_safe and reads_as_new(in_place.preview(page_id, old.header_blocks)):
         steps.updates |= in_place.updates
     else:
         steps.insert(page_id, None, new.header_blocks)
@@ -81,6 +98,7 @@ def _plan_header(steps: Steps, page_id: str, old: Document, new: Document) -> No
 
 @dataclass
 class _Matching:
+    exact_numbers: bool = False
     unedited: frozenset[Node] = frozenset()
     pairs: list[tuple[Node, Node]] = field(default_factory=list)
     added: list[_Addition] = field(default_factory=list)
@@ -91,6 +109,8 @@ class _Matching:
 
     def match(self, parent_id: str, start: str | None, old: list[Node], new: list[Node]) -> None:
         aligned = align(old, new, self.can_edit)
+        if self.exact_numbers:
+            aligned = [(i, j) for i, j in aligned if _numbering(old[i]) == _numbering(new[j])]
         # Nothing can come between a block and its caption.
         found = set(aligned)
         aligned = [(i, j) for i, j in aligned if not old[i].is_caption or (i - 1, j - 1) in found]
@@ -118,9 +138,15 @@ class _Matching:
         return frozenset(old for old, before, after in changes if (before - after) & brought)
 
 
+def _numbering(node: Node) -> tuple[str, str] | None:
+    return (node.kind, node.mark) if node.kind in NUMBERED else None
+
+
 def _lines(node: Node) -> set[str]:
+    """With and without markers, which are part of the text in code and nowhere else."""
     tick = f"[{node.mark}] " if node.kind == "to_do" else ""
-    return {line.strip() for line in (tick + node.text).split("\n")} - {""}
+    lines = {line.strip() for line in (tick + node.text).split("\n")}
+    return {*lines, *(_MARKERS.sub("", line, count=1) for line in lines)} - {""}
 
 
 def _outermost(node: Node, holder: Block) -> str:
@@ -148,12 +174,7 @@ def _place(
         if depth == len(path) - 1:
             return previous.block["id"], None
         depth = len(path) - 1
-    return _home(path[depth - 1]) if depth else parent_id, path[depth]["id"]
-
-
-def _home(container: Block) -> str:
-    """A synced copy's children belong to its original."""
-    return str((body_of(container).get("synced_from") or {}).get("block_id") or container["id"])
+    return home_of(path[depth - 1]) if depth else parent_id, path[depth]["id"]
 
 
 class _Planner:
@@ -175,24 +196,30 @@ class _Planner:
             self.remove(node)
         return left_in_place
 
+    def keep_fixed(self, arriving: list[Node]) -> list[Node]:
+        """Leaving nodes whose blocks stay, as the new text cannot make them again."""
+        moved = Counter(node.text for node in arriving if not node.children)
+        typed = [*arriving, *(new for old, new in self.matching.pairs if not old.is_fixed)]
+        kept = []
+        for node in (node for node in self.leaving if node.is_fixed):
+            block = node.holder or node.block
+            # A line added right below an upload's placeholder joins it in one paragraph.
+            is_named = "file" in body_of(block) and any(node.text in one.text for one in typed)
+            if moved[node.text] > 0 or is_named or kind_of(block) in SUBPAGES:
+                moved[node.text] -= 1
+                self.staying.add(block["id"])
+                kept.append(node)
+        return kept
+
     def add(self) -> list[str]:
         arriving = [below for added in self.matching.added for below in added.node.descendants()]
-        moved = Counter(node.key for node in arriving if not node.children)
-        unmoved: Counter[object] = Counter()
-        left_in_place = []
-        for node in self.leaving:
-            block = node.holder or node.block
-            if node.is_fixed and (
-                moved[node.key] > unmoved[node.key] or kind_of(block) in SUBPAGES
-            ):
-                unmoved[node.key] += 1
-                self.staying.add(block["id"])
-                left_in_place.append(node.text)
+        left_in_place = [node.text for node in self.keep_fixed(arriving)]
+        unmoved = Counter(left_in_place)
         origins = {node.key: node for node in self.leaving}
         replacements: dict[int, Block | None] = {}
         for node in arriving:
-            if unmoved[node.key] and not node.children:
-                unmoved[node.key] -= 1
+            if unmoved[node.text] and not node.children:
+                unmoved[node.text] -= 1
                 replacements[id(node.block)] = None
             elif node.key in origins and (revived := edits.revive(origins[node.key], node)):
                 replacements[id(node.block)] = revived

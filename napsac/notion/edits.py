@@ -19,7 +19,8 @@ def can_edit(old: Node, new: Node) -> bool:
         return False
     if old.kind == "heading":
         return kind_of(old.block) == kind_of(new.block)
-    if old.kind == "table":
+    if old.kind in ("table", "number"):
+        # A table's width and the start of a list are fixed too.
         return old.mark == new.mark
     if old.kind == "typed_number":
         return old.holder is None

@@ -12,6 +12,9 @@ from napsac.markdown.runs import MAX_ITEMS, RichText, from_rich_text, run_of, to
 
 _Look = tuple[tuple[str, Any], ...]
 _TOKEN = re.compile(r"\w+|\W", re.DOTALL)
+_LINE = re.compile(r"[^\n.]+|[\n.]")
+# Comparing word by word is quadratic, so long text is compared by lines and sentences.
+_MAX_WORDWISE_LENGTH = 40_000
 _WRITABLE_MENTIONS = {
     "user": ("id",),
     "page": ("id",),
@@ -69,7 +72,8 @@ def _says(items: RichText) -> str:
 
 def _origins(old: str, new: str) -> list[int]:
     """For each new character, the old one that it is, replaces or follows."""
-    old_tokens, new_tokens = _TOKEN.findall(old), _TOKEN.findall(new)
+    token = _TOKEN if len(old) + len(new) <= _MAX_WORDWISE_LENGTH else _LINE
+    old_tokens, new_tokens = token.findall(old), token.findall(new)
     old_at, new_at = ([0, *accumulate(map(len, tokens))] for tokens in (old_tokens, new_tokens))
     origins: list[int] = []
     for tag, i, _, j, j_end in SequenceMatcher(None, old_tokens, new_tokens).get_opcodes():

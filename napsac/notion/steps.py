@@ -3,9 +3,14 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from napsac.markdown.blocks import body_of, kind_of
+from napsac.markdown.blocks import body_of, children_of, kind_of, with_children
 from napsac.markdown.runs import Block
 from napsac.notion.pages import Notion, edited_at
+
+
+def home_of(container: Block) -> str:
+    """The id to add children under. A synced copy's children belong to its original."""
+    return str((body_of(container).get("synced_from") or {}).get("block_id") or container["id"])
 
 
 @dataclass
@@ -28,15 +33,25 @@ class Steps:
         self.updates.setdefault(block_id, {kind: {}})[kind].update(body)
 
     def preview(self, parent_id: str, children: list[Block]) -> list[Block]:
-        """A parent's own children as these steps leave them."""
+        """A parent's blocks as these steps leave them."""
         deleted = set(self.deletes)
-        result = list(self.inserts.get((parent_id, None), ()))
-        for block in children:
-            if block["id"] not in deleted:
-                change = body_of(self.updates.get(block["id"], {}))
-                result.append({**block, kind_of(block): body_of(block) | change})
-            result += self.inserts.get((parent_id, block["id"]), ())
-        return result
+
+        def changed(block: Block) -> Block:
+            below = among(home_of(block), children_of(block))
+            if below or children_of(block):
+                block = with_children(block, below) | {"has_children": bool(below)}
+            if change := self.updates.get(block["id"]):
+                block = block | {kind_of(block): body_of(block) | body_of(change)}
+            return block
+
+        def among(parent_id: str, siblings: list[Block]) -> list[Block]:
+            result = list(self.inserts.get((parent_id, None), ()))
+            for block in siblings:
+                result += [] if block["id"] in deleted else [changed(block)]
+                result += self.inserts.get((parent_id, block["id"]), ())
+            return result
+
+        return among(parent_id, children)
 
     def apply(self, notion: Notion) -> datetime | None:
         """Add first and remove last, so that a failure leaves too much and never too little.

@@ -34,6 +34,11 @@ WRITES = {
     "edit": (headed("Old", bullets(*"abc")), headed("New", "- a\n- b too\n\nd\n"), False),
     "reorder": (bullets(*"abcde"), bullets(*"ecbad"), False),
     "swapped lines": ("a\nb\n\nc\nd\n", "a\nd\n\nc\nb\n", False),
+    "header line to body": (
+        "---\ntags: a\nttl: 9d\n---\nb\n",
+        "---\ntags: a\n---\nttl: 9d\n",
+        False,
+    ),
     "swapped ticks": ("- [ ] a\n- b\n- [x] a\n", "- [x] a\n- b\n- [ ] a\n", False),
     "250-block nested rewrite": (
         MOVED + KEPT + "- gone\n" + items("g", 37, 2),
@@ -71,7 +76,8 @@ def file_text(world):
 
 
 def lines(text):
-    return set((text or "").split("\n")) - {""}
+    """An old header reads as a quote while the new one stands above it."""
+    return {line.removeprefix("> ") for line in (text or "").split("\n")} - {""}
 
 
 def attempt(world, outage, write):

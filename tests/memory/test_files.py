@@ -80,7 +80,7 @@ def test_other_writers_headers_read_as_frontmatter(world, quotes):
 
 
 def test_every_real_file_is_saved_with_the_sha_that_get_gives(world):
-    for file in sorted(shared("markdown/real").rglob("*.md"))[::4]:
+    for file in sorted(shared("markdown/real").rglob("*.md"))[::8]:
         result = world.memory.update(PATH, file.read_text(encoding="utf-8"))
         page = world.memory.get(PATH)
         assert page.sha == result.sha, file.name

@@ -52,13 +52,15 @@ def test_changing_a_word_changes_nothing_else(world, rich, word):
 
 def test_adding_a_line_anywhere_leaves_every_block(world, rich):
     paragraphs = world.memory.get(PATH).content.split("\n\n")
-    for at in range(1, len(paragraphs) + 1):
+    before = snapshot(world, rich)
+    for at in range(len(paragraphs), 0, -1):
         # A caption and a nested paragraph cannot be parted from their blocks.
-        if re.match(r" |\w+captionword|bookmarkword", "".join(paragraphs[at : at + 1])):
-            continue
-        text = "\n\n".join([*paragraphs[:at], "Added", *paragraphs[at:]])
-        added, altered, removed = rewrite(world.copy(), rich, lambda _, text=text: text)
-        assert (len(added), altered, removed) == (1, set(), set()), paragraphs[at - 1]
+        if not re.match(r" |\w+captionword|bookmarkword", "".join(paragraphs[at : at + 1])):
+            paragraphs.insert(at, f"Added {at}")
+            assert world.memory.update(PATH, "\n\n".join(paragraphs)).warning is None
+    after = snapshot(world, rich)
+    assert before.items() <= after.items()
+    assert len(after) - len(before) == sum(one.startswith("Added") for one in paragraphs)
 
 
 @pytest.mark.parametrize(
@@ -91,6 +93,26 @@ def test_a_list_that_starts_at_five_grows_natively(world, rich):
     )
     assert snapshot(world, rich)[added][1] == "numbered_list_item"
     assert not altered and not removed
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["5. new\n6. a\n7. b\n", "6. b\n", "1. a\n2. b\n", "5. b\n6. a\n", "- c\n\n  5. a\n  6. b\n"],
+)
+def test_a_list_that_starts_at_five_takes_any_numbers(world, text):
+    page_id = plant(world, [people.numbered("a", list_start_index=5), people.numbered("b")])
+    rewrite(world, page_id, lambda _: text)
+    assert world.memory.get(PATH).content == text
+
+
+def test_a_block_synced_twice_on_a_page_changes_in_both_places(world):
+    page_id = plant(world, [people.bare("synced_block", paragraph("a"), synced_from=None)])
+    source = {"type": "block_id", "block_id": world.notion.children(page_id)[0]["id"]}
+    world.sandbox.plant(page_id, [people.bare("synced_block", synced_from=source)])
+    result = world.memory.update(PATH, "a\n\nb")
+    page = world.memory.get(PATH)
+    assert (page.content, page.sha) == ("b\n\nb\n", result.sha)
+    assert "differently" in result.warning
 
 
 def test_a_list_is_renumbered_when_its_first_item_goes(world):
@@ -158,6 +180,24 @@ def test_text_moves_around_an_uploaded_file(world):
     page_id = plant(world, [people.upload("pdf"), paragraph("a"), paragraph("b")])
     rewrite(world, page_id, lambda text: "a\n\nb\n\n" + text.split("\n")[0])
     assert [kind for _, kind, _ in snapshot(world, page_id).values()][-1] == "pdf"
+
+
+@pytest.mark.parametrize("form", ["{}\nA note", "- {}", "> See {}"])
+def test_an_upload_stays_while_the_text_still_names_it(world, form):
+    page_id = plant(world, [people.upload("image")])
+    text = form.format(world.memory.get(PATH).content.strip())
+    assert "Left in place" in world.memory.update(PATH, text).warning
+    assert not world.memory.update(PATH, text).changed
+    assert "image" in [kind for _, kind, _ in snapshot(world, page_id).values()]
+    assert world.memory.update(PATH, "Gone").warning is None
+
+
+@pytest.mark.parametrize("gone", range(3))
+def test_of_uploads_that_read_alike_the_caption_tells_which_goes(world, gone):
+    page_id = plant(world, [people.upload("image", f"Figure {at}") for at in range(3)])
+    ids = list(snapshot(world, page_id))
+    changes = rewrite(world, page_id, lambda text: text.replace(f"[Image]\n\nFigure {gone}", ""))
+    assert changes == (set(), set(), {ids[gone]})
 
 
 def test_an_unrelated_branch_is_replaced_whole(world):

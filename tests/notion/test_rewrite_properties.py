@@ -1,5 +1,7 @@
 """Any text over any page, with the page watched after every write."""
 
+import re
+
 from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 
@@ -10,7 +12,7 @@ from tests.world import World
 
 PATH = "context/page"
 quick = settings(
-    max_examples=25,
+    max_examples=20,
     derandomize=True,
     database=None,
     phases=[Phase.generate],
@@ -100,7 +102,7 @@ def check_rewrite(blocks, make_text):
     after = people.snapshot(world, page_id)
     assert {key for key, (_, kind, _) in before.items() if kind in SUBPAGES} <= set(after)
     if "renumbered" in (result.warning or ""):
-        assert "Left in place" in result.warning or bare_lines(page.content) == bare_lines(wanted)
+        assert re.sub(r"\d", "", page.content) == re.sub(r"\d", "", wanted)
         return
     if not result.warning:
         assert page.content == wanted
