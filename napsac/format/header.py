@@ -86,15 +86,9 @@ class Header:
 
     @property
     def private(self) -> bool:
-        """Whether `sync` is false, in any spelling."""
-        return (
-            any(
-                Header((self.lines[span.start],)).word(key).lower().rstrip(".,;") in _FALSE
-                for key, span in self._entries
-                if key == "sync"
-            )
-            or self.word("sync").lower() in _FALSE
-        )
+        """Whether `sync` is false, in any spelling and, as PACK reads it, at any indent."""
+        readings = (self, *(Header((line,)) for line in self.lines if "sync" in line.lower()))
+        return any(one.word("sync").lower().rstrip(".,;") in _FALSE for one in readings)
 
     @property
     def sync_is_readable(self) -> bool:

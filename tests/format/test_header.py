@@ -130,3 +130,8 @@ def test_any_header_can_be_edited_and_merged(typed):
     merged = header("topic: z").merged_with(one)
     assert merged.fields == {"topic": "z"} | one.fields
     assert merged.private == one.private
+
+
+def test_an_indented_sync_false_is_private_as_it_is_to_pack():
+    assert Header(("topic: health", "metadata:", "  sync: false")).private
+    assert not Header(("topic: health", "metadata:", "  sync: true", "async: false")).private
