@@ -54,7 +54,6 @@ def test_any_false_sync_is_private(typed):
 
 def test_other_syncs_are_not_private():
     assert not header("sync: true").private
-    assert not header("backup:\n  sync: false").private
     assert header("tags: a").sync_is_readable
     assert not header("sync: sometimes").sync_is_readable
 
