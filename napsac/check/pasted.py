@@ -23,7 +23,7 @@ _BLOCK = re.compile(
 _ITEM = re.compile(r"^ *(?:[-*+]|\d{1,3}\.) +(?=\S)", re.MULTILINE)
 # A group for each thing that spans lines: a table, a quote, a list.
 _SPANS_LINES = re.compile(r" *(?:(\|)|(>)|([-*+] |\d+\. ))")
-_SPELLED_BREAK = re.compile(r"<br ?/?>|&#\d+;")
+_SPELLED_CHARACTER = re.compile(r"<br ?/?>|&(?:#\d+|nbsp|amp|lt|gt|quot);")
 
 
 def converted(document: Document) -> str | None:
@@ -42,8 +42,8 @@ def converted(document: Document) -> str | None:
 
 
 def loses_words(before: str, after: str) -> bool:
-    """List numbers aside, which Notion shows by itself."""
-    texts = (_SPELLED_BREAK.sub("\n", text.replace("\\", "")) for text in (before, after))
+    """List numbers and entities aside, which Notion shows by itself."""
+    texts = (_SPELLED_CHARACTER.sub("\n", text.replace("\\", "")) for text in (before, after))
     had, has = (Counter(words(_ITEM.sub("", text))) for text in texts)
     return bool(had - has)
 
@@ -106,7 +106,8 @@ def _source(paragraphs: list[Block]) -> str:
     for paragraph in paragraphs:
         text = "" if is_blank(paragraph) else own_text(paragraph)
         above, below = _SPANS_LINES.match(previous), _SPANS_LINES.match(text)
-        tight = in_fence or (above and below and above.lastindex == below.lastindex)
+        same_kind = above and below and above.lastindex == below.lastindex
+        tight = in_fence or same_kind or (previous and text.startswith("  "))
         parts += ["\n" if tight else "\n\n", text]
         in_fence ^= len(re.findall("^ *```", text, re.MULTILINE)) % 2 == 1
         previous = text.rpartition("\n")[2]

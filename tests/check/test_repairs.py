@@ -150,19 +150,15 @@ def test_no_outage_loses_a_word_and_a_second_run_finishes(world):
     trial = world.copy()
     audit(trial.memory, fix=True)
     wanted = set(words("zebra travel lisbon a b ana leads billing"))
-    seen = set()
-    for outage in outages(len(trial.wire.requests)):
-        is_read = trial.wire.requests[outage.at].method == "GET"
-        # A failed read changes nothing, whether or not Notion carried it out.
-        if is_read and outage.applied:
+    methods = [request.method for request in trial.wire.requests]
+    for outage in outages(len(methods)):
+        # Reads change nothing, so of those between two writes the first stands for all.
+        if methods[outage.at] == "GET" and (outage.applied or methods[outage.at - 1] == "GET"):
             continue
         broken = world.copy()
         broken.wire.outage = outage
         with suppress(NapsacError):
             audit(broken.memory, fix=True)
-        if is_read and len(broken.wire.writes) in seen:
-            continue
-        seen |= {len(broken.wire.writes)} if is_read else set()
         assert wanted <= all_words(broken, broken.root), outage
         assert audit(broken.person, fix=True).findings == [], outage
         assert wanted <= all_words(broken, broken.root), outage

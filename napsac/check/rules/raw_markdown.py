@@ -1,7 +1,8 @@
 """Markdown or frontmatter was pasted as plain text.
 
 The page shows `## Status` and `**bold**` instead of a heading and bold, and frontmatter pasted
-this way is not read as a header. `--fix` converts it if that loses no word.
+this way is not read as a header. `--fix` converts it if that loses no word. Markdown in
+a code block or in inline code is left alone.
 """
 
 from collections.abc import Iterator
