@@ -56,10 +56,14 @@ class Survey:
             self._lead_with_quiet_rows(steps, entries, details)
         steps.apply(self.workspace.notion)
 
+    def true_details(self) -> dict[str, str]:
+        """What each file's row should say, by page id."""
+        entries = self.index.by_page(self.tree.files)
+        return self._details(entries, self._doubtful(entries))
+
     def index_is_behind(self) -> bool:
         page = self.tree.system_page(paths.INDEX)
-        entries = self.index.by_page(self.tree.files)
-        return not page or bool(self.plan(page, self._details(entries, self._doubtful(entries))))
+        return not page or bool(self.plan(page, self.true_details()))
 
     def plan(self, page: Page, details: dict[str, str]) -> Steps:
         directories = {directory.top_directory for directory in self.tree.directories}
@@ -94,8 +98,6 @@ class Survey:
         ]
 
     def _details(self, entries: Entries, doubtful: list[Page]) -> dict[str, str]:
-        """What each file's row should say, by page id."""
-
         def read_row(file: Page) -> Row:
             try:
                 return row_for(file, self.workspace.read_opening(file))

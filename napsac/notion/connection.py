@@ -42,9 +42,14 @@ class Connection:
         self._waited_seconds = 0.0
         # Writes that were saved or may have been. Callers compare it before and after a failure.
         self.possible_writes = 0
+        address = _usable_base_url(base_url or DEFAULT_BASE_URL)
+        # Where requests go, without any password that the address holds.
+        self.description = (
+            type(transport).__name__ if transport else httpx.URL(address).netloc.decode()
+        )
         self._client = Client(
             auth=self._token,
-            base_url=_usable_base_url(base_url or DEFAULT_BASE_URL),
+            base_url=address,
             notion_version=API_VERSION,
             client=httpx.Client(transport=transport, event_hooks={"response": [self._note_time]}),
             retry=False,

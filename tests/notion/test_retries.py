@@ -281,6 +281,10 @@ def test_a_pasted_token_and_address_are_tidied(api):
     assert api.calls.last.request.headers["Authorization"] == f"Bearer {TOKEN}"
 
 
+def test_a_connection_says_where_it_goes_without_a_password():
+    assert Connection(TOKEN, "http://me:pw@127.0.0.1:9", None, None).description == "127.0.0.1:9"
+
+
 @pytest.mark.parametrize("address", ["127.0.0.1:9", "ftp://127.0.0.1", "http://"])
 def test_an_impossible_address_is_refused(address):
     with pytest.raises(SetupError, match="NOTION_BASE_URL"):
