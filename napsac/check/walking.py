@@ -3,8 +3,7 @@
 from napsac.errors import NotionError
 from napsac.format import paths
 from napsac.markdown.runs import Block
-from napsac.memory.index import Survey
-from napsac.memory.index_page import IndexPage
+from napsac.memory.index import Survey, index_from
 from napsac.memory.tree import Page
 from napsac.memory.workspace import Workspace
 from napsac.notion.pages import Notion
@@ -35,5 +34,5 @@ def survey_leniently(workspace: Workspace) -> tuple[Survey, dict[Page, str]]:
     notion = _Lenient(workspace.notion, tree.page_ids)
     listed = Workspace(notion, tree.root_id, None).open(tree, list(tree.directories), *index)
     failed = (page for page in (*index, *tree.directories) if page.id in notion.reasons)
-    survey = Survey(workspace, tree, IndexPage(listed[0] if listed else []))
+    survey = Survey(workspace, tree, index_from(workspace, listed[0] if listed else []))
     return survey, {page: notion.reasons[page.id] for page in failed}

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from napsac.errors import NapsacError, NotionError
 from napsac.format import paths
 from napsac.format.rows import Row, describe
+from napsac.markdown.blocks import kind_of
 from napsac.markdown.document import Document
+from napsac.markdown.runs import Block
 from napsac.memory.index_page import Entry, IndexPage, new_index, row_text
 from napsac.memory.tree import Page, Tree
 from napsac.memory.workspace import Workspace
@@ -17,6 +19,11 @@ _BEHIND = "Saved, but _index is behind; the next write mends it."
 
 def row_for(page: Page, document: Document) -> Row:
     return describe(page.path, document.header, document.opening_lines(), page.edited.date())
+
+
+def index_from(workspace: Workspace, blocks: list[Block]) -> IndexPage:
+    workspace.notion.read_below([block for block in blocks if kind_of(block) == "table"])
+    return IndexPage(blocks)
 
 
 @dataclass
@@ -34,7 +41,7 @@ class Survey:
         tree = workspace.top(initialised=initialised)
         also = tree.system_pages(paths.INDEX)[:1]
         listed = workspace.open(tree, list(tree.directories), *also)
-        return cls(workspace, tree, IndexPage(listed[0] if listed else []))
+        return cls(workspace, tree, index_from(workspace, listed[0] if listed else []))
 
     def saw(self, page: Page, document: Document) -> None:
         self.rows[page.id] = row_for(page, document)
@@ -159,7 +166,7 @@ def _is_current(file: Page, entries: list[Entry] | None, index: Page | None) -> 
 def read_rows(workspace: Workspace) -> list[Row]:
     """Every file's row: from `_index` alone, unless it is missing, empty or made of tables."""
     page = workspace.top(enough=paths.INDEX).system_page(paths.INDEX)
-    index = IndexPage(workspace.notion.children(page.id) if page else [])
+    index = index_from(workspace, workspace.notion.children(page.id) if page else [])
     if index.entries and not index.has_tables:
         rows = {entry.page_id or entry.row.path: entry.row for entry in reversed(index.entries)}
         listed = [row for row in rows.values() if not row.path.startswith(f"{paths.ARCHIVE}/")]

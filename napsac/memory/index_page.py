@@ -9,7 +9,7 @@ from napsac.format.links import linked_page_id
 from napsac.format.rows import INTRO, Row, read_row
 from napsac.format.rules import DIRECTORIES
 from napsac.format.text import one_line
-from napsac.markdown.blocks import SUBPAGES, body_of, kind_of, make_block, own_text
+from napsac.markdown.blocks import SUBPAGES, body_of, children_of, kind_of, make_block, own_text
 from napsac.markdown.runs import Block, RichText, mentioned_page, plain, plain_text, run_of
 from napsac.memory.tree import Page
 from napsac.notion.alignment import common
@@ -37,7 +37,7 @@ class Entry:
 class IndexPage:
     def __init__(self, blocks: list[Block]) -> None:
         self.blocks = blocks
-        self.has_tables = any(kind_of(block) == "table" for block in blocks)
+        self.has_tables = any(map(_lists_files, blocks))
         self.headings = {block["id"]: name for block in blocks if (name := _directory(block))}
         known = {*DIRECTORIES, *self.headings.values()}
         self.entries: list[Entry] = []
@@ -138,10 +138,21 @@ def _directory(block: Block) -> str | None:
     return paths.lawful_directory(text) if text.endswith("/") or f"{text}/" in DIRECTORIES else None
 
 
+def _lists_files(block: Block) -> bool:
+    """A table of the original plugin's, not one that a person added. Its rows must be read."""
+    rows = children_of(block) if kind_of(block) == "table" else []
+    firsts = [plain_text(body_of(row)["cells"][0]).strip() for row in rows]
+    return bool(firsts) and (
+        firsts[0].lower() in ("file", "files", "path", "page") or paths.is_lawful(firsts[-1])
+    )
+
+
 def _is_old_furniture(block: Block) -> bool:
     is_prose = kind_of(block) != "bulleted_list_item" and not _directory(block)
-    return kind_of(block) in ("table", "divider") or (
-        is_prose and bool(_OLD_FURNITURE.search(own_text(block)))
+    return (
+        _lists_files(block)
+        or kind_of(block) == "divider"
+        or (is_prose and bool(_OLD_FURNITURE.search(own_text(block))))
     )
 
 

@@ -15,6 +15,8 @@ from napsac.memory.index_page import IndexPage
 from napsac.memory.results import Result
 from napsac.notion.pages import title_of
 
+_RECENT = 10
+
 
 class Edit(Result):
     path: str
@@ -36,26 +38,25 @@ def index_tokens(index: IndexPage) -> int:
     return count_tokens(to_markdown(index.blocks))
 
 
-def status(memory: Memory, *, recent: int = 10) -> Status:
+def status(memory: Memory) -> Status:
     """An overview that reads only the pages whose rows may be out of date."""
     workspace = workspace_of(memory)
     survey = Survey.take(workspace)
     tree, details = survey.tree, survey.true_details()
-    index = tree.system_page(paths.INDEX)
     rows = [
         replace(read_row(page.path, details[page.id]), updated=page.edited.date())
         for page in tree.distinct_files()
     ]
     counts = Counter(paths.lawful_directory(page.path) for page in tree.files)
     names = sorted({*counts, *(page.top_directory for page in tree.directories)})
-    latest = sorted(tree.files, key=lambda page: page.edited, reverse=True)[:recent]
+    latest = sorted(tree.files, key=lambda page: page.edited, reverse=True)[:_RECENT]
     return Status(
         connection=workspace.notion.connection.description,
         root_title=title_of(workspace.notion.page(tree.root_id)),
         root_url=page_url(tree.root_id),
         files={name: counts[name] for name in names},
         index_tokens=index_tokens(survey.index),
-        index_current=index is not None and not survey.plan(index, details),
+        index_current=not survey.index_is_behind(),
         expired=[row.path for row in rows if row.expired(workspace.today())],
         recent=[Edit(path=page.path, edited=page.edited) for page in latest],
     )

@@ -3,6 +3,7 @@
 import httpx
 import pytest
 
+from napsac import to_blocks
 from napsac.format.rows import INTRO
 from napsac.format.text import count_tokens
 from napsac.markdown.blocks import own_text
@@ -236,3 +237,11 @@ def test_a_long_list_says_what_it_left_out(world):
     assert count_tokens(content) <= 500
     assert f"{121 - content.count(chr(10))} files in context/. Filter by" in content
     assert len(world.cold(response_tokens=None).list().content.split("\n")) == 121
+
+
+def test_a_persons_own_table_on_the_index_stays(world):
+    index = world.id_of("_index")
+    (table,) = world.sandbox.plant(index, to_blocks("| Owner | Area |\n|---|---|\n| Noor | All |"))
+    world.memory.update("projects/ledger", "Cutover")
+    assert table in [block["id"] for block in world.notion.children(index)]
+    assert world.paths() == ["context/general", "projects/ledger"]
