@@ -8,11 +8,11 @@ from typing import NamedTuple
 from napsac.check.findings import Finding, Problem, Report
 from napsac.check.repairs import STAGES, Repair, Rewrite, teach
 from napsac.check.rules import RULES, Rule
-from napsac.check.secrets import redacted
 from napsac.check.snapshot import Snapshot, take_snapshot
 from napsac.check.walking import survey_leniently
 from napsac.errors import InvalidInput
 from napsac.format.links import page_url
+from napsac.format.secrets import redacted
 from napsac.markdown.document import Document
 from napsac.memory.api import Memory, workspace_of
 from napsac.memory.index import Survey

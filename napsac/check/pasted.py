@@ -7,11 +7,26 @@ from itertools import groupby, takewhile
 from napsac.errors import InvalidInput
 from napsac.format.header import Header, read_quotes, split_frontmatter
 from napsac.format.similarity import words
-from napsac.markdown.blocks import body_of, children_of, is_blank, kind_of, own_text, with_children
+from napsac.markdown.blocks import (
+    body_of,
+    children_of,
+    is_blank,
+    kind_of,
+    make_block,
+    own_text,
+    with_children,
+)
 from napsac.markdown.builder import build_blocks
-from napsac.markdown.document import Document, join
+from napsac.markdown.document import Document, join, to_markdown
 from napsac.markdown.inline_parser import parse_inline
-from napsac.markdown.runs import Block, RichText, from_rich_text, run_of, to_rich_text
+from napsac.markdown.runs import (
+    Block,
+    RichText,
+    from_rich_text,
+    mentioned_page,
+    run_of,
+    to_rich_text,
+)
 
 # Not `2**10 or 3**4`, `src/**/a/**` or `# of seats`, which people type meaning no Markdown.
 _INLINE = re.compile(
@@ -51,9 +66,19 @@ def loses_words(before: str, after: str) -> bool:
 def _is_plain_paragraph(block: Block) -> bool:
     if kind_of(block) != "paragraph" or children_of(block):
         return False
-    items = body_of(block)["rich_text"]
+    items = [item for item in body_of(block)["rich_text"] if not mentioned_page(item)]
     return all("text" in item for item in items) and all(
         not run.styles and (not run.link or "//" in run.text) for run in from_rich_text(items)
+    )
+
+
+def _as_typed(paragraph: Block) -> str:
+    """A page mention cannot be typed, so it becomes a link to its page."""
+    return "".join(
+        to_markdown([make_block("paragraph", rich_text=[item])]).strip()
+        if mentioned_page(item)
+        else run_of(item).text
+        for item in body_of(paragraph)["rich_text"]
     )
 
 
@@ -64,7 +89,7 @@ def _pasted_frontmatter(blocks: list[Block]) -> tuple[Header | None, list[Block]
         return None, blocks
     lines: list[str] = []
     for taken, block in enumerate(takewhile(_is_plain_paragraph, blocks[:100]), 1):
-        lines.append(own_text(block))
+        lines.append(_as_typed(block))
         header, rest = split_frontmatter("\n".join(lines))
         if header is not None and header.fields:
             # The paragraph that closes the frontmatter may hold the whole file.
@@ -104,7 +129,7 @@ def _source(paragraphs: list[Block]) -> str:
     parts: list[str] = []
     in_fence, previous = False, ""
     for paragraph in paragraphs:
-        text = "" if is_blank(paragraph) else own_text(paragraph)
+        text = "" if is_blank(paragraph) else _as_typed(paragraph)
         above, below = _SPANS_LINES.match(previous), _SPANS_LINES.match(text)
         same_kind = above and below and above.lastindex == below.lastindex
         tight = in_fence or same_kind or (previous and text.startswith("  "))

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from napsac.check.secrets import redacted
 from napsac.errors import Conflict
 from napsac.format import paths
 from napsac.format.rows import Row
+from napsac.format.secrets import redacted
 from napsac.markdown.blocks import is_blank
 from napsac.markdown.document import Document
 from napsac.memory.index import Survey

@@ -105,6 +105,7 @@ def export(
     with opened(context) as memory:
         write = pack.export_single if single else pack.export
         result = write(memory, destination, force=force, dry_run=dry_run)
+    warn(result.warning)
     if format is Format.json:
         return show_json(result.as_json())
     left_out = (

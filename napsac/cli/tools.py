@@ -12,6 +12,7 @@ from napsac.cli.options import DryRun, FilePath, Format, OutputFormat, Root, San
 from napsac.cli.output import say, show, show_file, show_json, warn
 from napsac.errors import InvalidInput, NapsacError, PartlySaved
 from napsac.format.files import read_file, read_stream
+from napsac.format.text import plural
 
 
 def init(
@@ -89,7 +90,7 @@ def update(
     root: Root = None,
     sandbox: SandboxFile = None,
 ) -> None:
-    """Save a file from stdin or --file, add to it, or replace a passage."""
+    """Replace a whole file with stdin or --file; or add to it, or change one passage."""
     if replace and file:
         raise InvalidInput("--replace brings its own text. Leave out --file.")
     from_stdin = not replace and (file is None or str(file) == "-")
@@ -115,7 +116,8 @@ def update(
     elif dry_run:
         show(result.diff or "")
     else:
-        say(f"Saved {result.path}.")
+        counts = f"{plural(result.lines_added, 'line')} added, {result.lines_removed:,} removed"
+        say(f"Saved {result.path}: {'a new file' if result.created else counts}.")
 
 
 def _read_stdin() -> str:

@@ -162,7 +162,8 @@ def note(
     warn(result.warning)
     if format is Format.json:
         return show_json(result.as_json())
-    return say(f"{'Would add' if dry_run else 'Added'} to {result.path}: {result.line[2:]}")
+    verb = "Not added again" if not result.added else "Would add" if dry_run else "Added"
+    return say(f"{verb} to {result.path}: {result.line[2:]}")
 
 
 def digest(

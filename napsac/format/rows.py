@@ -7,6 +7,7 @@ from datetime import date
 
 from napsac.format import dates, paths
 from napsac.format.header import Header
+from napsac.format.secrets import redacted
 from napsac.format.text import one_line, shorten
 
 INTRO = "Assistants keep this index up to date."
@@ -45,8 +46,8 @@ class Row:
 
 
 def _safe(value: str) -> str:
-    """A value that can neither start a row nor a field of one."""
-    return shorten(one_line(value.replace("·", "-")), _VALUE_LENGTH)
+    """A value that can start neither a row nor a field of one, and spreads no secret."""
+    return shorten(one_line(redacted(value).replace("·", "-")), _VALUE_LENGTH)
 
 
 def describe(path: str, header: Header, lines: Iterable[str], edited: date) -> Row:

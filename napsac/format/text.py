@@ -18,7 +18,11 @@ _MARKS = (
 )
 _UNSENDABLE = re.compile("[\0\ud800-\udfff]")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3}|[\xc2-\xdf][\x80-\xbf]|[\x81\x8d\x8f\x90\x9d]")
+_NOT_WESTERN = re.compile(
+    rb"[\x80-\xff]{3}|[\xc2-\xdf][\x80-\xbf]|[\x81\x8d\x8f\x90\x9d]"
+    # Common letters of Turkish, Polish and Czech, which Windows-1252 would turn to ð, ý, þ or ³.
+    rb"|[\xd0\xdd\xde\xf0\xfd\xfe]|[\xb3\xb9\xbe\xec][a-z]"
+)
 
 
 def decode(data: bytes, name: str) -> str:

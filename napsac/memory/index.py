@@ -163,13 +163,18 @@ def _is_current(file: Page, entries: list[Entry] | None, index: Page | None) -> 
     )
 
 
+def _leads_nowhere(row: Row) -> bool:
+    """A mention follows its page's title, and may read "Untitled" once the page is trashed."""
+    return row.path.startswith(f"{paths.ARCHIVE}/") or row.path.endswith("/Untitled")
+
+
 def read_rows(workspace: Workspace) -> list[Row]:
     """Every file's row: from `_index` alone, unless it is missing, empty or made of tables."""
     page = workspace.top(enough=paths.INDEX).system_page(paths.INDEX)
     index = index_from(workspace, workspace.notion.children(page.id) if page else [])
     if index.entries and not index.has_tables:
         rows = {entry.page_id or entry.row.path: entry.row for entry in reversed(index.entries)}
-        listed = [row for row in rows.values() if not row.path.startswith(f"{paths.ARCHIVE}/")]
+        listed = [row for row in rows.values() if not _leads_nowhere(row)]
     else:
         files = workspace.tree().files
         listed = list(map(row_for, files, workspace.read_each(workspace.read_opening, files)))

@@ -60,6 +60,9 @@ class UpdateResult(Result):
     warning: str | None = None
     diff: str | None = None
     changed: bool = Field(exclude=True)
+    created: bool = Field(exclude=True)
+    lines_added: int = Field(exclude=True)
+    lines_removed: int = Field(exclude=True)
 
 
 class SearchHit(Result):

@@ -86,6 +86,8 @@ class Change:
         if self.plan and self.plan.left_in_place:
             blocks = ", ".join(self.plan.left_in_place)
             return f"Left in place, to be moved or removed in Notion: {blocks}."
+        if self.plan and self.old and self.plan.steps.reach_other_pages(self.old.blocks):
+            return "This changes a synced block, and so every page that shows it."
         return _READS_OTHERWISE if self.reads_otherwise else None
 
     @property

@@ -74,8 +74,17 @@ class Tree:
         elif page.title.startswith(f"{paths.ARCHIVE}/"):
             self.half_archived.append(page)
         elif page.title not in paths.SYSTEM_PAGES:
-            path = paths.path_for(page.title, page.directory, self.directory_names)
+            path = paths.path_for(page.title, self._prefix(page), self.directory_names)
             self.files.append(replace(page, path=path))
+
+    def _prefix(self, page: Page) -> str:
+        """What a title with no directory leaves out: `notes` may be in `projects/`, `ledger/`."""
+        parent = next((one for one in self.directories if one.id == page.parent_id), None)
+        if parent is None or not parent.directory:
+            return page.directory
+        name = f"{paths.respell(parent.title) or 'untitled'}/"
+        is_whole = paths.directory_of(name) in self.directory_names
+        return name if is_whole else self._prefix(parent) + name
 
     def put(self, old: Page, new: Page | None) -> None:
         """Note that a file was changed, or is gone."""
@@ -104,6 +113,8 @@ class Tree:
             [page for page in self.files if path in (page.title, page.path)]
             or [page for page in self.files if page.path == lawful]
             or [page for page in self.files if paths.respell(page.path) == lawful and "/" in lawful]
+            # As `_index` shows a page in an inner directory: under its top directory's heading.
+            or [page for page in self.files if page.directory + page.title == path]
         )
         return sorted(found, key=lambda page: page.edited)[::-1]
 

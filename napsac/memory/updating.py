@@ -1,9 +1,12 @@
 """`memory_update`."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 
 from napsac.errors import Conflict, InvalidInput
-from napsac.format import paths
+from napsac.format import dates, paths
 from napsac.format.text import check_size, clean
 from napsac.markdown.document import Document, join
 from napsac.memory import composing
@@ -56,6 +59,7 @@ def update(workspace: Workspace, request: Request, *, dry_run: bool) -> UpdateRe
         behind = None if dry_run else survey.try_to_mend_index(page if change.writes else None)
     adds = request.replace in request.content if request.replace else request.append
     repeated = adds and request.path is not None and not change.writes
+    before, after = (_lines(document) for document in (change.old, change.new))
     return UpdateResult(
         path=change.path,
         page_id=page.id if page else None,
@@ -65,17 +69,36 @@ def update(workspace: Workspace, request: Request, *, dry_run: bool) -> UpdateRe
             None if request.path else _NO_PATH,
             _ALREADY_THERE if repeated else None,
             change.warning,
+            *_header_warnings(change),
             behind,
         ),
         diff=change.diff if dry_run else None,
         changed=change.writes,
+        created=change.page is None,
+        lines_added=(after - before).total(),
+        lines_removed=(before - after).total(),
     )
+
+
+def _lines(document: Document | None) -> Counter[str]:
+    return Counter(filter(None, document.text.split("\n") if document else ()))
+
+
+def _header_warnings(change: Change) -> Iterator[str]:
+    header = change.new.header
+    if change.old and change.old.header.private and not header.private and not header.word("sync"):
+        yield "The new text drops `sync: false`, so joined documents now include the file."
+    if header.word("ttl") and not dates.runs_out(header.word("ttl"), date.min):
+        yield "Its `ttl` cannot be read, so it will not expire. Write one like 90d or 2027-06-30."
 
 
 def _plan(survey: Survey, request: Request) -> Change:
     path = request.path or paths.GENERAL
     page = survey.tree.existing(path) if request.replace else survey.tree.for_writing(path)
     if page is None:
+        namesakes = [file.path for file in survey.tree.files if paths.name_of(file.path) == path]
+        if namesakes:
+            raise InvalidInput(f"A write needs the full path. Did you mean {namesakes[0]}?")
         paths.require_lawful(path)
     if request.path is None and not request.replace:
         old, content, shas = _general_with_new_facts(survey, request.content)

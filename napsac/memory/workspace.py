@@ -45,7 +45,7 @@ class Workspace:
             self._require_live_page(self.root_id)
         if initialised and not tree.is_memory:
             raise SetupError(
-                f"The root page is not initialised. Run `napsac init {page_url(self.root_id)}`."
+                f"The root page {page_url(self.root_id)} is not initialised. Run `napsac init`."
             )
         return tree
 

@@ -25,7 +25,7 @@ from napsac.notion import edits
 from napsac.notion.alignment import align
 from napsac.notion.numbering import keep_native_lists
 from napsac.notion.restyle import restyle
-from napsac.notion.steps import Steps, home_of
+from napsac.notion.steps import Steps, home_of, is_synced_copy
 
 # These hold only columns or tabs, so nothing can be added directly inside them.
 _RIGID = ("column_list", "tab")
@@ -182,10 +182,21 @@ class _Planner:
         self.steps = steps
         self.matching = matching
         self.leaving = [below for node in matching.removed for below in node.descendants()]
-        self.staying = {
-            block["id"] for old, _ in matching.pairs for block in (old.block, old.holder) if block
-        }
+        self.staying: set[str] = set()
+        for old, _ in matching.pairs:
+            self.keep(old)
+        # Through a synced block, one block can be behind both a kept node and a removed one.
+        self.shown = {old.block["id"] for old, _ in matching.pairs if not old.is_caption}
         self.deleted: set[str] = set()
+
+    def keep(self, node: Node) -> None:
+        blocks = (*filter(is_synced_copy, node.within), node.block, node.holder or node.block)
+        self.staying.update(block["id"] for block in blocks)
+
+    def holds_more(self, block: Block) -> bool:
+        """A synced copy only shows its children, which outlive it."""
+        below = () if is_synced_copy(block) else children_of(block)
+        return block["id"] in self.staying or any(map(self.holds_more, below))
 
     def plan(self) -> list[str]:
         left_in_place = self.add()
@@ -207,7 +218,7 @@ class _Planner:
             is_named = "file" in body_of(block) and any(node.text in one.text for one in typed)
             if moved[node.text] > 0 or is_named or kind_of(block) in SUBPAGES:
                 moved[node.text] -= 1
-                self.staying.add(block["id"])
+                self.staying.update(one["id"] for one in (*node.within, block))
                 kept.append(node)
         return kept
 
@@ -243,7 +254,7 @@ class _Planner:
         block = node.block
         if node.is_caption:
             self.steps.update(block["id"], kind_of(block), caption=[])
-        elif not node.is_fixed and own_text(block):
+        elif not node.is_fixed and own_text(block) and block["id"] not in self.shown:
             self.steps.update(block["id"], kind_of(block), rich_text=[])
         if node.holder:
             self.delete_any((node.holder,))
@@ -254,8 +265,7 @@ class _Planner:
         for block in nested:
             if block["id"] in self.deleted:
                 return True
-            holds_more = any(below["id"] in self.staying for below in walk([block]))
-            if not holds_more and kind_of(block) != "column":
+            if not self.holds_more(block) and kind_of(block) != "column":
                 self.deleted.add(block["id"])
                 self.steps.deletes.append(block["id"])
                 return True

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from napsac.format.similarity import words
 from napsac.markdown.blocks import body_of, children_of, kind_of, make_block, own_text
 from napsac.markdown.limits import fits
 from napsac.markdown.nodes import Node, fence_label, icon_prefix
 from napsac.markdown.runs import Block, RichText, Run, from_rich_text, to_rich_text, utf16_length
 from napsac.notion.restyle import restyle
-from napsac.notion.steps import Steps
+from napsac.notion.steps import Steps, is_synced_copy
 
 _MAX_EQUATION_UNITS = 1000
 _TEXT_KINDS = ("paragraph", "heading", "bullet", "number", "to_do", "quote")
@@ -16,6 +17,9 @@ _TEXT_KINDS = ("paragraph", "heading", "bullet", "number", "to_do", "quote")
 def can_edit(old: Node, new: Node) -> bool:
     """Whether an update can make the old block read as the new node. Types cannot change."""
     if old.kind != new.kind or old.is_fixed or not fits(new.block):
+        return False
+    if any(map(is_synced_copy, old.within)) and not _is_recognisable(old, new):
+        # Reusing the block would put unrelated text on the page that it is synced from.
         return False
     if old.kind == "heading":
         return kind_of(old.block) == kind_of(new.block)
@@ -29,6 +33,11 @@ def can_edit(old: Node, new: Node) -> bool:
     if old.kind == "code":
         return not (_has_own_caption(old.block) and body_of(new.block).get("caption"))
     return own_text(new.block).startswith(icon_prefix(old.block))
+
+
+def _is_recognisable(old: Node, new: Node) -> bool:
+    before, after = (frozenset(words(node.text)) for node in (old, new))
+    return 2 * len(before & after) >= len(before) > 0
 
 
 def _has_own_caption(code: Block) -> bool:

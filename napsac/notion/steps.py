@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from napsac.markdown.blocks import body_of, children_of, kind_of, with_children
+from napsac.markdown.blocks import body_of, children_of, kind_of, walk, with_children
 from napsac.markdown.runs import Block
 from napsac.notion.pages import Notion, edited_at
 
@@ -11,6 +11,10 @@ from napsac.notion.pages import Notion, edited_at
 def home_of(container: Block) -> str:
     """The id to add children under. A synced copy's children belong to its original."""
     return str((body_of(container).get("synced_from") or {}).get("block_id") or container["id"])
+
+
+def is_synced_copy(block: Block) -> bool:
+    return bool(body_of(block).get("synced_from"))
 
 
 @dataclass
@@ -31,6 +35,13 @@ class Steps:
 
     def update(self, block_id: str, kind: str, **body: object) -> None:
         self.updates.setdefault(block_id, {kind: {}})[kind].update(body)
+
+    def reach_other_pages(self, blocks: list[Block]) -> bool:
+        """Whether they change what a synced copy among these blocks shows."""
+        copies = list(filter(is_synced_copy, walk(blocks)))
+        inside = {block["id"] for copy in copies for block in walk(children_of(copy))}
+        touched = {*self.updates, *self.deletes, *(parent_id for parent_id, _ in self.inserts)}
+        return not touched.isdisjoint({*inside, *map(home_of, copies)})
 
     def preview(self, parent_id: str, children: list[Block]) -> list[Block]:
         """A parent's blocks as these steps leave them."""

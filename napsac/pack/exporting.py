@@ -5,9 +5,11 @@ from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
 
+from napsac.errors import NotionError
 from napsac.format import dates, paths
 from napsac.format.header import Header
 from napsac.format.text import one_line
+from napsac.markdown.blocks import SUBPAGES, body_of, kind_of, walk
 from napsac.markdown.document import Document, join
 from napsac.memory.api import Memory, workspace_of
 from napsac.memory.reading import sections
@@ -25,6 +27,7 @@ class Exported(Result):
     destination: str
     files: list[str]
     left_out: list[str]
+    warning: str | None = None
 
 
 def export(
@@ -41,7 +44,9 @@ def export(
     edited = max((page.edited for page in files), default=datetime.now(UTC))
     texts[PACK_INDEX] = _index(headers, edited)
     write_files(Path(folder), texts, force=force, dry_run=dry_run)
-    return Exported(destination=str(folder), files=sorted(headers), left_out=[])
+    return Exported(
+        destination=str(folder), files=sorted(headers), left_out=[], warning=_not_exported(files)
+    )
 
 
 def export_single(
@@ -58,14 +63,35 @@ def export_single(
         destination=str(file),
         files=[page.path for page in shared],
         left_out=[page.path for page in private],
+        warning=_not_exported(shared),
     )
 
 
 def _read(memory: Memory) -> dict[Page, Document]:
     workspace = workspace_of(memory)
     pages = sorted(workspace.tree().files, key=lambda page: (page.path, -page.edited.timestamp()))
-    documents = zip(pages, workspace.read_each(workspace.read, pages), strict=True)
+
+    def read(page: Page) -> Document:
+        try:
+            return workspace.read(page)
+        except NotionError as error:
+            message = f"Nothing was exported, as {page.path} ({page.url}) could not be read."
+            raise NotionError(f"{message} {error}", error.status) from error
+
+    documents = zip(pages, workspace.read_each(read, pages), strict=True)
     return {page: document for page, document in documents if document.text != STARTER}
+
+
+def _not_exported(files: dict[Page, Document]) -> str | None:
+    holders = ", ".join(
+        page.path
+        for page, document in files.items()
+        if any(
+            kind_of(block) in SUBPAGES or "file" in body_of(block)
+            for block in walk(document.blocks)
+        )
+    )
+    return f"Subpages, databases and uploads are only named, in: {holders}." if holders else None
 
 
 def _for_pack(page: Page, document: Document) -> Header | None:

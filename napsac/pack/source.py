@@ -17,10 +17,9 @@ from napsac.pack import provenance
 from napsac.pack.frontmatter import split_source
 from napsac.pack.privacy import private_mark
 from napsac.pack.single_file import Part, split_memory
-from napsac.pack.walking import PACK_INDEX, reason_to_skip, walk
+from napsac.pack.walking import PACK_INDEX, V1_COPY, packs_own_names, reason_to_skip, walk
 
 _V1_FILE = "MEMORY.md"
-_V1_COPY = "legacy/MEMORY.md"
 
 
 @dataclass(frozen=True)
@@ -75,14 +74,15 @@ def lawful_path(name: str) -> str:
 
 def _read_folder(source: Path) -> list[Found]:
     entries = list(walk(source))
-    found = [_read_entry(name, path) for name, path in entries]
     by_name = dict(entries)
+    packs_own = packs_own_names(by_name)
+    found = [_read_entry(name, path, packs_own) for name, path in entries]
     files = [one for one in found if isinstance(one, SourceFile)]
     others = [file for file in files if file.name != _V1_FILE]
     v1 = next((file for file in files if file.name == _V1_FILE), None)
     # With no index, PACK's own split never finished, and the v1 file is still the memory.
-    is_v2 = PACK_INDEX in by_name
-    copy = _read_copy(by_name[_V1_COPY]) if is_v2 and _V1_COPY in by_name else None
+    is_v2 = PACK_INDEX in packs_own
+    copy = _read_copy(by_name[V1_COPY]) if is_v2 and V1_COPY in by_name else None
     instead: dict[str, list[Found]] = {}
     if v1 and not others and not is_v2:
         instead[_V1_FILE] = list(_sections(_V1_FILE, join(v1.header, v1.body)))
@@ -90,12 +90,12 @@ def _read_folder(source: Path) -> list[Found]:
         instead[_V1_FILE] = [_unsplit_rest(v1, others)]
     elif copy and _lost_preamble(copy[1], files):
         reason = "PACK's copy from before v2; no other file has the text above its first heading"
-        instead[_V1_COPY] = [LeftOut(_V1_COPY, "skip", reason)]
+        instead[V1_COPY] = [LeftOut(V1_COPY, "skip", reason)]
     return [part for one in found for part in instead.get(one.name, [one])]
 
 
-def _read_entry(name: str, file: Path) -> Found:
-    if reason := reason_to_skip(name, file):
+def _read_entry(name: str, file: Path, packs_own: set[str]) -> Found:
+    if reason := reason_to_skip(name, file, packs_own):
         return LeftOut(name, "skip", reason)
     path = lawful_path(name)
     try:

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from napsac.errors import Conflict, NotFound, NotionError
 from napsac.format import paths
+from napsac.format.links import linked_page_id
+from napsac.format.text import shorten
 from napsac.memory.api import Memory, workspace_of
 from napsac.memory.index import Survey
 from napsac.memory.index_page import IndexPage, remove
@@ -44,7 +46,7 @@ def forget(memory: Memory, path: str, *, trash: bool = False, dry_run: bool = Fa
         survey = Survey.take(workspace)
         page = survey.tree.for_writing(path)
         # A repeat finishes an earlier try, but must not put an older copy in the trash.
-        earlier = None if page or trash else _newest_archived(survey, path)
+        earlier = None if page or trash else _newest(_archived(survey), path)
         page = page or earlier
         if page is None:
             raise survey.tree.missing(path)
@@ -66,21 +68,29 @@ def forget(memory: Memory, path: str, *, trash: bool = False, dry_run: bool = Fa
 def restore(memory: Memory, path: str, *, dry_run: bool = False) -> Restored:
     """Bring back the page that was last forgotten under this path, unless the path is taken.
 
-    An archived title, such as `_archive/2026-12-25/projects/ledger`, picks that day's page.
+    An archived title, such as `_archive/2026-12-25/projects/ledger`, picks that day's page, and
+    a link picks exactly one.
     """
+    workspace, wanted_id = workspace_of(memory), linked_page_id(path.strip())
     day, path = _parts(paths.normal(path))
-    workspace, path = workspace_of(memory), paths.as_given(path)
+    path = path if wanted_id else paths.as_given(path)
     with workspace.writing, reporting_failure(workspace, f"Restoring {path}"):
         survey = Survey.take(workspace)
-        page, taken = _newest_archived(survey, path, day), survey.tree.matches(path)
+        archived = _archived(survey)
+        page = next((one for one in archived if one.id == wanted_id), _newest(archived, path, day))
+        path = page.path if page else path
+        taken = survey.tree.matches(path)
         if page is None:
             if taken and not dry_run:
                 # An earlier try may have stopped just short of the index.
                 survey.try_to_mend_index()
-            hint = "The file is in the memory." if taken else f"Look in {TRASH}."
+            held = shorten(", ".join(sorted({one.path for one in archived})), 300) or "nothing"
+            hint = (
+                "The file is in the memory." if taken else f"It holds {held}. Look in {TRASH} too."
+            )
             raise NotFound(f"{paths.ARCHIVE} has no {path}{day and f' of {day}'}. {hint}")
         if taken:
-            raise Conflict(f"{path} is taken by {taken[0].url}. Move or forget that file first.")
+            raise Conflict(f"{path} is taken by {taken[0].url}. Move that file first.")
         if not dry_run:
             relocate(survey, page, page.path)
         behind = None if dry_run else survey.try_to_mend_index()
@@ -158,13 +168,20 @@ def _parts(title: str) -> tuple[str, str]:
     return found[1] or "", found[2]
 
 
-def _newest_archived(survey: Survey, path: str, day: str = "") -> Page | None:
+def _archived(survey: Survey) -> list[Page]:
+    """Forgotten pages, each with the path that it had."""
     archives = survey.tree.system_pages(paths.ARCHIVE)
     pages = [page for archive in archives for page in survey.workspace.subpages(archive)]
+    return [
+        replace(page, path=_parts(page.title)[1]) for page in (*pages, *half_archived(survey.tree))
+    ]
+
+
+def _newest(archived: list[Page], path: str, day: str = "") -> Page | None:
     matching = [
-        replace(page, path=_parts(page.title)[1])
-        for page in (*pages, *half_archived(survey.tree))
-        if paths.respell(_parts(page.title)[1]) == paths.respell(path)
+        page
+        for page in archived
+        if paths.respell(page.path) == paths.respell(path)
         and "/" in path
         and day in ("", _parts(page.title)[0])
     ]

@@ -28,6 +28,7 @@ _MAX_TYPE_LENGTH = 40
 class Noted(Result):
     path: str
     line: str
+    added: bool
     warning: str | None = None
 
 
@@ -57,7 +58,7 @@ def note(
         line = f"- {workspace.today()} {kind}: {text}"
         repeated = bool(opening and _ends_with(opening, line))
         if dry_run:
-            return Noted(path=path, line=line)
+            return Noted(path=path, line=line, added=not repeated)
         if page is None or opening is None:
             header = Header((f"description: Dated notes on {name}",))
             page = Change.creating(path, join(header, line)).save(survey)
@@ -66,7 +67,7 @@ def note(
             survey.saw(page, opening)
         behind = survey.try_to_mend_index()
     again = "The journal already ends with this note." if repeated else None
-    return Noted(path=path, line=line, warning=joined_warnings(again, behind))
+    return Noted(path=path, line=line, added=not repeated, warning=joined_warnings(again, behind))
 
 
 def _is_whole(opening: Document) -> bool:

@@ -1,10 +1,13 @@
 """Giving a file another path."""
 
+from datetime import date
+
 from napsac.errors import Conflict, NotFound
 from napsac.format import paths
+from napsac.format.dates import counts_days
 from napsac.markdown.document import Document, join
 from napsac.memory.api import Memory, workspace_of
-from napsac.memory.index import Survey
+from napsac.memory.index import Survey, row_for
 from napsac.memory.results import Result, joined_warnings
 from napsac.memory.saving import Change, reporting_failure
 from napsac.memory.tree import Page
@@ -24,6 +27,7 @@ class Moved(Result):
 def move(memory: Memory, old: str, new: str, *, dry_run: bool = False) -> Moved:
     """Retitle and move the page itself, so that its id, comments and history stay."""
     workspace, old, new = workspace_of(memory), paths.as_given(old), paths.as_given(new)
+    new += paths.name_of(paths.respell(old)) if new.endswith("/") else ""
     paths.require_lawful(new)
     with workspace.writing, reporting_failure(workspace, f"Moving {old}"):
         survey = Survey.take(workspace)
@@ -38,6 +42,10 @@ def move(memory: Memory, old: str, new: str, *, dry_run: bool = False) -> Moved:
             raise Conflict(f"{new} is taken by {taken[0].url}. Choose another path.")
         openings, unread = read_readable(workspace, workspace.read_opening, survey.tree.files)
         changes = _header_changes(survey, openings, page, new)
+        edited = [page, *(change.page for change in changes if change.page)]
+        revived = _revived(
+            {one: openings[one] for one in edited if one in openings}, workspace.today()
+        )
         if not dry_run:
             for change in changes:
                 change.save(survey)
@@ -48,7 +56,18 @@ def move(memory: Memory, old: str, new: str, *, dry_run: bool = False) -> Moved:
         path=new,
         url=page.url,
         headers_updated=sorted(change.path for change in changes),
-        warning=joined_warnings(unread, behind),
+        warning=joined_warnings(revived, unread, behind),
+    )
+
+
+def _revived(edited: dict[Page, Document], today: date) -> str | None:
+    names = ", ".join(
+        page.path
+        for page, document in edited.items()
+        if counts_days(document.header.word("ttl")) and row_for(page, document).expired(today)
+    )
+    return (
+        f"The move counts as an edit, so it renews the expired ttl of {names}." if names else None
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from napsac.format import paths
 from napsac.format.rules import DIGEST_SECTION_TOKENS, WATERMARK
@@ -158,7 +159,7 @@ def _shorter(node: Node, tokens: int) -> Iterator[Node]:
 def select(section: Section, new: Sequence[Note], every: Sequence[Note], tokens: int) -> Section:
     """The newest notes that fit, then what the section had, without near-duplicates."""
     earlier = [write_nodes([node]) for node in _content(section.text)]
-    candidates = [*(f"- {note.dated}" for note in reversed(new)), *earlier]
+    candidates = [*(f"- {note.dated}" for note in _newest_first(new)), *earlier]
     room = tokens * 4 - len(replace(section, text=_left_out(len(every))).markdown) - len("\n\n")
     chosen: dict[str, frozenset[str]] = {}
     for candidate in candidates:
@@ -168,7 +169,7 @@ def select(section: Section, new: Sequence[Note], every: Sequence[Note], tokens:
                 break
             continue
         said = frozenset(words(_LEADING_DAY.sub("", candidate.removeprefix("- "))))
-        if all(overlap(said, other) < THRESHOLD for other in chosen.values()):
+        if not any(_repeats(said, other) for other in chosen.values()):
             chosen[candidate] = said
             room -= len(candidate) + 2
     lines, notes = list(chosen), {_letters(note.dated) for note in every}
@@ -180,6 +181,20 @@ def select(section: Section, new: Sequence[Note], every: Sequence[Note], tokens:
         if not lines or count_tokens(selected.markdown) <= tokens:
             return selected
         lines.pop()
+
+
+def _newest_first(notes: Sequence[Note]) -> list[Note]:
+    """By date, as some people type at the top. An undated note goes with the one before it."""
+    typed_days = [note.day for note in notes]
+    days: Iterable[str] = accumulate(typed_days, lambda before, day: day or before)
+    return [note for _, note in sorted(zip(days, notes, strict=True), key=lambda pair: pair[0])][
+        ::-1
+    ]
+
+
+def _repeats(said: frozenset[str], other: frozenset[str]) -> bool:
+    """Notes on invoice 1041 and on invoice 1042 are two facts, however alike their words."""
+    return overlap(said, other) >= THRESHOLD and not re.search(r"\d", "".join(said ^ other))
 
 
 def _left_out(count: int) -> str:

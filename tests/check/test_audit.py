@@ -140,3 +140,12 @@ def test_a_misspelt_rule_is_refused(on_disk, capsys, option):
 def test_explain_needs_no_workspace(capsys, rule):
     assert run(["check", "--explain", rule]) == 0
     assert capsys.readouterr().out.startswith(f"## {rule}\n\nLevel: {RULES[rule].severity}. ")
+
+
+def test_a_pasted_line_with_a_mention_is_converted_with_the_rest(world):
+    target = world.id_of("context/general")
+    lines = [*pasted("## Plan"), mention(target, before="- See "), *pasted("  - child")]
+    page = add_file(world, "context/plan", lines)
+    fix(world)
+    link = f"[context/general](https://www.notion.so/{target.replace('-', '')})"
+    assert text_of(world, page) == f"## Plan\n\n- See {link}\n  - child\n"

@@ -57,14 +57,20 @@ def test_search(napsac, ledger):
 
 
 def test_update(napsac, world, tmp_path, kept):
-    assert napsac("update", "a/b", "-m", "Why", stdin="- one") == (0, "", "Saved a/b.\n")
+    assert napsac("update", "a/b", "-m", "Why", stdin="- one") == (
+        0,
+        "",
+        "Saved a/b: a new file.\n",
+    )
     assert napsac("update", "a/b", "--file", "-", stdin="- one").err == "a/b is unchanged.\n"
     (tmp_path / "more.md").write_text("- two")
     napsac("update", "a/b", "--append", "--file", tmp_path / "more.md")
     output = napsac("update", "a/b", "--replace", "- one", "- first", *JSON).json
     assert set(output) == {"path", "page_id", "sha", "index_updated"}
     assert world.memory.get("a/b").content == "- first\n- two\n"
-    assert napsac("update", "a/b", "--sha", output["sha"], stdin="New.").code == 0
+    assert napsac("update", "a/b", "--sha", output["sha"], stdin="New.").err == (
+        "Saved a/b: 1 line added, 2 removed.\n"
+    )
     assert not list(kept.iterdir())
     assert napsac("update", "a/b", "--sha", output["sha"], stdin="Newer.").is_error(code=2)
 

@@ -29,6 +29,8 @@ def test_files_as_editors_save_them(encoding, line_end):
     "data",
     [
         "ok\nПривет".encode("cp1251"),
+        "ok\nİstanbul ağaç".encode("cp1254"),
+        "ok\nmała".encode("cp1250"),
         "ok\n日本語".encode("shift_jis"),
         "ok é\n".encode() + "é".encode("cp1252"),
     ],

@@ -5,6 +5,7 @@ import json
 import jsonschema
 import pytest
 
+from napsac import to_markdown
 from napsac.errors import Conflict, InvalidInput, NotFound
 from napsac.format.text import count_tokens
 from napsac.memory.tools import TOOL_SCHEMAS
@@ -324,3 +325,36 @@ def test_long_reads_report_progress(several):
     seen = []
     several.cold(progress=lambda label, done, total: seen.append((done, total))).get()
     assert sorted(seen) == [(done, 5) for done in range(1, 6)]
+
+
+def test_a_write_warns_of_a_lost_sync_and_an_unreadable_ttl(world):
+    assert world.memory.update(PATH, "---\nsync: false\n---\nPay").warning is None
+    assert "drops `sync: false`" in world.memory.update(PATH, "Pay").warning
+    assert "`ttl` cannot be read" in world.memory.update(PATH, "---\nttl: soon\n---\nPay").warning
+
+
+def test_a_write_to_a_bare_name_suggests_the_file_that_has_it(world):
+    world.memory.update(PATH, "A fact")
+    with pytest.raises(InvalidInput, match=f"Did you mean {PATH}"):
+        world.memory.update("ledger", "Another", append=True)
+
+
+def test_pages_in_inner_directories_keep_their_names_apart(world):
+    projects = world.add_page(world.root, "projects/")
+    for name in ("ledger", "dunning"):
+        world.add_page(world.add_page(projects, f"{name}/"), "notes", f"On {name}")
+    assert world.memory.get("projects/dunning/notes").content == "On dunning\n"
+    assert world.memory.get("projects/ledger/notes").warning is None
+
+
+def test_a_synced_copy_changes_its_original_only_by_an_edit_of_its_lines(world):
+    synced = {"synced_from": None, "children": [paragraph("Stand-up is at nine"), paragraph("Bye")]}
+    team = world.add_page(world.root, "Team", [{"type": "synced_block", "synced_block": synced}])
+    source = {"type": "block_id", "block_id": world.notion.children(team)[0]["id"]}
+    copy = {"type": "synced_block", "synced_block": {"synced_from": source}}
+    world.add_page(world.id_of("context/"), "context/team", [copy])
+
+    assert "synced block" in world.memory.update("context/team", "ten", replace="nine").warning
+    assert world.memory.update("context/team", "Private\n\nthoughts").warning is None
+    assert world.memory.get("context/team").content == "Private\n\nthoughts\n"
+    assert to_markdown(world.notion.tree(team)) == "Stand-up is at ten\n\nBye\n"

@@ -245,3 +245,13 @@ def test_a_persons_own_table_on_the_index_stays(world):
     world.memory.update("projects/ledger", "Cutover")
     assert table in [block["id"] for block in world.notion.children(index)]
     assert world.paths() == ["context/general", "projects/ledger"]
+
+
+def test_a_secret_is_not_copied_into_a_row(world):
+    world.memory.update("context/keys", "Deploy with " + "ghp_" + "a1B2" * 9)
+    assert world.memory.list(topic="keys").rows[0].description == "Deploy with [secret]"
+
+
+def test_a_row_whose_mention_has_lost_its_title_is_not_listed(world):
+    world.notion.retitle(world.memory.update("projects/gone", "Alpha").page_id, "Untitled")
+    assert world.paths() == ["context/general"]

@@ -105,13 +105,21 @@ def test_a_list_that_starts_at_five_takes_any_numbers(world, text):
     assert world.memory.get(PATH).content == text
 
 
-def test_a_block_synced_twice_on_a_page_changes_in_both_places(world):
-    page_id = plant(world, [people.bare("synced_block", paragraph("a"), synced_from=None)])
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("at nine\n\nat ten", "at ten\n\nat ten\n"),
+        ("at nine\n\nother words", "at nine\n\nother words\n"),
+        ("at nine", "at nine\n"),
+    ],
+)
+def test_a_block_synced_twice_on_a_page(world, written, read):
+    page_id = plant(world, [people.bare("synced_block", paragraph("at nine"), synced_from=None)])
     source = {"type": "block_id", "block_id": world.notion.children(page_id)[0]["id"]}
     world.sandbox.plant(page_id, [people.bare("synced_block", synced_from=source)])
-    result = world.memory.update(PATH, "a\n\nb")
+    result = world.memory.update(PATH, written)
     page = world.memory.get(PATH)
-    assert (page.content, page.sha) == ("b\n\nb\n", result.sha)
+    assert (page.content, page.sha) == (read, result.sha)
     assert "differently" in result.warning
 
 

@@ -249,3 +249,14 @@ def test_one_bad_file_neither_stops_nor_renumbers_the_rest(blank, tmp_path, bad)
     assert actions(report) == {"a/A b.md": "fail", "a/a_b.md": "create"}
     mended = move_in(blank, write(tmp_path, {"a/A b.md": "Mended."}))
     assert actions(mended) == {"a/A b.md": "create", "a/a_b.md": "unchanged"}
+
+
+def test_a_persons_own_index_and_legacy_folder_are_memory(blank, tmp_path):
+    files = {"index.md": "# Start here\n\nI keep my notes by subject.\n", "legacy/erp.md": "Old."}
+    plan = plan_migration(blank.memory, write(tmp_path, files))
+    assert new_paths(plan) == {"index.md": "context/index", "legacy/erp.md": "legacy/erp"}
+
+
+def test_an_export_says_which_files_have_subpages(world, tmp_path):
+    world.add_page(world.memory.update("projects/trip", "Plans").page_id, "Quotes", "Three")
+    assert export(world.memory, tmp_path).warning.endswith("in: projects/trip.")

@@ -119,3 +119,14 @@ def test_repeating_finishes_an_interrupted_restore(world, ledger):
             restore(broken.person, PATH)
         assert broken.person.get(PATH).content == TEXT
         assert is_in_order(broken)
+
+
+def test_a_link_restores_the_older_of_two_forgotten_on_one_day(world):
+    world.memory.update("projects/twice", "First")
+    older = forget(world.memory, "projects/twice").url
+    world.memory.update("projects/twice", "Second")
+    forget(world.memory, "projects/twice")
+    with pytest.raises(NotFound, match="It holds projects/twice"):
+        restore(world.memory, "twice")
+    restore(world.memory, older)
+    assert world.memory.get("projects/twice").content == "First\n"

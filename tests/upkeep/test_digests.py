@@ -186,3 +186,12 @@ def test_a_command_gets_the_notes_on_stdin_and_no_token(world, monkeypatch):
     write_journal(world, "Costs $HOME dearly")
     digest(world.memory, merger=command_merger('grep Costs; printf %s "$NOTION_TOKEN"'))
     assert sections(world)["fix"].text == f"- {TODAY} Costs $HOME dearly"
+
+
+def test_a_selection_goes_by_date_and_keeps_notes_that_differ_in_a_number(world):
+    said = "Pay invoice {} from Harbour Foods by bank transfer before the end of this month please"
+    notes = [f"- 2026-0{month}-01 fix: {said.format(1040 + month)}" for month in (2, 3, 1)]
+    world.memory.update(JOURNAL, "\n".join(notes))
+    digest(world.memory)
+    text = world.memory.get(DIGEST).body
+    assert text.index("1043") < text.index("1042") < text.index("1041")

@@ -8,6 +8,7 @@ from napsac.errors import Conflict, InvalidInput, NotFound
 from napsac.upkeep import move
 from tests.check.helpers import add_file, mention
 from tests.upkeep.helpers import interrupted, is_in_order
+from tests.world import DAY
 
 OLD, NEW = "context/ledger", "projects/books"
 
@@ -71,3 +72,11 @@ def test_repeating_finishes_an_interrupted_move(world, ledger):
         assert broken.id_of(NEW) == ledger
         assert broken.person.get("context/a").content == f"---\nrelated: {NEW}\n---\nA\n"
         assert is_in_order(broken)
+
+
+def test_a_move_into_a_directory_keeps_the_name_and_warns_of_a_renewed_ttl(world):
+    world.memory.update("context/trial", "---\nttl: 1d\n---\nParked")
+    world.wait(3 * DAY)
+    moved = move(world.memory, "context/trial", "projects/")
+    assert moved.path == "projects/trial"
+    assert "renews the expired ttl of context/trial" in moved.warning

@@ -7,9 +7,9 @@ which would never expire.
 from collections.abc import Iterator
 
 from napsac.check.findings import Problem
-from napsac.check.secrets import redacted
 from napsac.check.snapshot import Snapshot
 from napsac.format import dates
+from napsac.format.secrets import redacted
 from napsac.format.text import shorten
 
 SEVERITY = "error"

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 from napsac.check.findings import Problem
 from napsac.check.repairs import Rename
-from napsac.check.secrets import redacted
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
+from napsac.format.secrets import redacted
 from napsac.memory.tree import Page
 
 SEVERITY = "error"

@@ -8,9 +8,9 @@ and are not found.
 from collections.abc import Iterator
 
 from napsac.check.findings import Problem
-from napsac.check.secrets import find_secrets
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
+from napsac.format.secrets import find_secrets
 from napsac.markdown.document import to_markdown
 
 SEVERITY = "error"
