@@ -1,7 +1,7 @@
 """A digest's sections: their watermarks, their budget, and the selection. Pure."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 

@@ -13,7 +13,7 @@ from napsac.cli import run
 from napsac.errors import NotionError
 from napsac.format.links import page_url
 from napsac.sandbox import Sandbox
-from tests.check.helpers import TOKEN, add_file, mention, pasted, refuse, set_settings
+from tests.check.helpers import TOKEN, add_file, fix, mention, pasted, refuse, set_settings, text_of
 from tests.world import Outage, World, shared
 
 

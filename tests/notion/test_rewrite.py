@@ -120,7 +120,7 @@ def test_a_block_synced_twice_on_a_page(world, written, read):
     result = world.memory.update(PATH, written)
     page = world.memory.get(PATH)
     assert (page.content, page.sha) == (read, result.sha)
-    assert "differently" in result.warning
+    assert ("synced block" in (result.warning or "")) == (read.strip() != written)
 
 
 def test_a_list_is_renumbered_when_its_first_item_goes(world):
