@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from napsac.errors import NapsacError, NotionError
+from napsac.errors import NapsacError
 from napsac.format import paths
 from napsac.format.rows import Row, describe
 from napsac.markdown.blocks import kind_of
@@ -11,6 +11,7 @@ from napsac.markdown.runs import Block
 from napsac.memory.index_page import Entry, IndexPage, new_index, row_text
 from napsac.memory.tree import Page, Tree
 from napsac.memory.workspace import Workspace
+from napsac.notion.failures import unless_refused
 from napsac.notion.steps import Steps
 
 Entries = dict[str | None, list[Entry]]
@@ -106,11 +107,8 @@ class Survey:
 
     def _details(self, entries: Entries, doubtful: list[Page]) -> dict[str, str]:
         def read_row(file: Page) -> Row:
-            try:
-                return row_for(file, self.workspace.read_opening(file))
-            except NotionError as error:
-                if not error.is_refusal:
-                    raise
+            if opening := unless_refused(self.workspace.read_opening, file):
+                return row_for(file, opening)
             # One page that Notion will not show must not hold back every other row.
             known = entries[file.id][0].row if file.id in entries else Row(file.path)
             return replace(known, updated=file.edited.date())

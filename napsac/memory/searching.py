@@ -4,7 +4,7 @@ import json
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from napsac.errors import InvalidInput, NotionError
+from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.text import clean, count_tokens, plural, shorten
 from napsac.memory.ranking import Hit, Searchable, rank
@@ -12,6 +12,7 @@ from napsac.memory.reading import LEFT_OUT, count_within
 from napsac.memory.results import SearchHit, SearchResult, joined_warnings
 from napsac.memory.tree import Page, twin_warning
 from napsac.memory.workspace import Workspace
+from napsac.notion.failures import unless_refused
 from napsac.notion.page_markdown import hides_an_address, read_page_markdown, readable_text
 
 MAX_AGE = timedelta(minutes=5)
@@ -67,19 +68,11 @@ class Searcher:
         return [seen.file for seen in known.values()], unread
 
     def _analyse(self, page: Page) -> Searchable | None:
-        try:
-            markdown = self._workspace.notion.markdown(page.id)
-        except NotionError as error:
-            if not error.is_refusal:
-                raise
-            markdown = None
+        markdown = unless_refused(self._workspace.notion.markdown, page.id)
         if markdown is not None and not hides_an_address(markdown):
             return Searchable(page.path, *read_page_markdown(markdown))
-        try:
-            document = self._workspace.read(page)
-        except NotionError as error:
-            if not error.is_refusal:
-                raise
+        document = unless_refused(self._workspace.read, page)
+        if document is None:
             return None
         return Searchable(page.path, document.header, readable_text(document.body), document.body)
 

@@ -2,9 +2,10 @@
 
 import json
 import math
+from collections.abc import Callable
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 from notion_client.errors import HTTPResponseError, RequestTimeoutError
@@ -14,6 +15,8 @@ from napsac.format.text import one_line, shorten
 
 NOT_NOTION = "Check NOTION_BASE_URL and any proxy."
 _UNSTATED_WAIT_SECONDS = 10.0
+Subject = TypeVar("Subject")
+Content = TypeVar("Content")
 
 
 class RateLimited(NotionError):
@@ -31,6 +34,16 @@ class Transient(NotionError):
         advice = "Try again shortly." if status else "Check your connection and try again."
         super().__init__(f"{cause}. {advice}", status)
         self.was_sent = was_sent
+
+
+def unless_refused(read: Callable[[Subject], Content], subject: Subject) -> Content | None:
+    """None if Notion turns down this one read, so that work on other pages can go on."""
+    try:
+        return read(subject)
+    except NotionError as error:
+        if not error.is_refusal:
+            raise
+        return None
 
 
 def explain(error: Exception, token: str) -> NapsacError:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import PrivateAttr
 
-from napsac.errors import InvalidInput, NotionError
+from napsac.errors import InvalidInput
 from napsac.format import dates, paths
 from napsac.markdown.blocks import rich_texts, walk
 from napsac.markdown.document import Document
@@ -21,6 +21,7 @@ from napsac.memory.tree import Page, Tree
 from napsac.pack import provenance
 from napsac.pack.privacy import private_mark
 from napsac.pack.source import Found, LeftOut, SourceFile, read_source
+from napsac.upkeep.readable import read_readable
 
 Action = Literal["create", "finish", "overwrite", "unchanged", "conflict", "hold", "skip", "fail"]
 WRITING: tuple[Action, ...] = ("create", "finish", "overwrite")
@@ -67,7 +68,11 @@ def plan_migration(
     workspace = workspace_of(memory)
     survey = Survey.take(workspace, initialised=False)
     pages_at = page_finder(survey.tree)
-    read: dict[Page, Document] = {}
+    files = [one for one in found if isinstance(one, SourceFile)]
+    existing = [page for file in files for page in pages_at(file.path)[:1]]
+    read, _ = read_readable(workspace, workspace.read, existing)
+    for page, document in read.items():
+        survey.saw(page, document)
 
     def decide(one: Found) -> Item:
         if isinstance(one, LeftOut):
@@ -79,16 +84,6 @@ def plan_migration(
             return item_for(one, "fail", f"Notion refuses to show {pages[0].url}")
         return judge(one, pages, read[pages[0]] if pages else None, overwrite)
 
-    def read_page(page: Page) -> None:
-        try:
-            read[page] = workspace.read(page)
-            survey.saw(page, read[page])
-        except NotionError as error:
-            if not error.is_refusal:
-                raise
-
-    files = [one for one in found if isinstance(one, SourceFile)]
-    workspace.read_each(read_page, [page for file in files for page in pages_at(file.path)[:1]])
     items = [decide(one) for one in found]
     creates = set_up_pages(survey, items)
     writes = bool(creates) or any(item.action in WRITING for item in items)
