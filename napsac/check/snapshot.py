@@ -101,7 +101,7 @@ def _gone(workspace: Workspace, tree: Tree, documents: Collection[Document]) -> 
             return "is deleted or not shared with the integration" if error.is_refusal else None
         if page.get("in_trash"):
             return "is in the trash"
-        return "was forgotten" if title_of(page).startswith(f"{paths.ARCHIVE}/") else None
+        return "was forgotten" if paths.is_archived(title_of(page)) else None
 
     mentioned = {page_id for document in documents for page_id, _ in mentions(document.blocks)}
     outside = sorted(mentioned - tree.page_ids - {tree.root_id})

@@ -61,7 +61,9 @@ def _own_command() -> str:
     """As it was typed, since the README runs it from a virtual environment that is not active."""
     import shutil
 
+    if shutil.which("napsac"):
+        return "napsac"
     started_as = Path(sys.argv[0])
-    if shutil.which("napsac") or started_as.stem != "napsac":
-        return "napsac" if shutil.which("napsac") else f"{shlex.quote(sys.executable)} -m napsac"
-    return shlex.quote(str(started_as))
+    if started_as.stem == "napsac":
+        return shlex.quote(str(started_as))
+    return f"{shlex.quote(sys.executable)} -m napsac"

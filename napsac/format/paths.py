@@ -67,6 +67,10 @@ def is_lawful(path: str) -> bool:
     return "/" in path and len(path) <= MAX_PATH_LENGTH and respell(path) == path
 
 
+def is_archived(title: str) -> bool:
+    return title.startswith(f"{ARCHIVE}/")
+
+
 def refuse_system_page(path: str) -> None:
     if path.partition("/")[0].lower() in SYSTEM_PAGES:
         raise InvalidInput(f"{path} is a system page. Use a path such as {GENERAL}.")

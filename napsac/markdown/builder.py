@@ -9,6 +9,7 @@ from napsac.markdown.inline_parser import parse_image, parse_inline
 from napsac.markdown.limits import fits
 from napsac.markdown.link_syntax import Definitions
 from napsac.markdown.runs import (
+    MAX_EQUATION_UNITS,
     MAX_ITEMS,
     SOURCE,
     Block,
@@ -24,7 +25,6 @@ from napsac.markdown.runs import (
 UNHEADED = Run("…", SOURCE)
 _CHECKBOX = re.compile(r"\[([ xX])\](?:[ \t\n]+|$)")
 _EQUATION = re.compile(r"\$\$\n(.+)\n\$\$", re.DOTALL)
-_MAX_EQUATION_UNITS = 1000
 _MAX_LABEL_LENGTH = 1000
 
 
@@ -47,7 +47,7 @@ def code_block(code: str, label: str) -> Block:
 def expression_of(paragraph: Element) -> str | None:
     """The TeX between two `$$` lines, if Notion can hold it."""
     found = _EQUATION.fullmatch(paragraph.text)
-    return found[1].strip() if found and utf16_length(found[1]) <= _MAX_EQUATION_UNITS else None
+    return found[1].strip() if found and utf16_length(found[1]) <= MAX_EQUATION_UNITS else None
 
 
 class _Builder:

@@ -17,6 +17,7 @@ SOURCE = 16
 SOURCE_COLOR = "gray"
 
 MAX_TEXT_UNITS = 2000
+MAX_EQUATION_UNITS = 1000
 MAX_ITEMS = 100
 _ANNOTATIONS = {"bold": BOLD, "italic": ITALIC, "strikethrough": STRIKE, "code": CODE}
 

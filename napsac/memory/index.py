@@ -163,7 +163,7 @@ def _is_current(file: Page, entries: list[Entry] | None, index: Page | None) -> 
 
 def _leads_nowhere(row: Row) -> bool:
     """A mention follows its page's title, and may read "Untitled" once the page is trashed."""
-    return row.path.startswith(f"{paths.ARCHIVE}/") or row.path.endswith("/Untitled")
+    return paths.is_archived(row.path) or row.path.endswith("/Untitled")
 
 
 def read_rows(workspace: Workspace) -> list[Row]:

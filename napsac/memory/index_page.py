@@ -175,7 +175,7 @@ def _entry(block: Block, heading: str, directories: Collection[str]) -> Entry | 
             return None
     else:
         return None
-    archived = title.startswith(f"{paths.ARCHIVE}/")
+    archived = paths.is_archived(title)
     path = title if archived else paths.path_for(title, heading, directories)
     is_mention = mentioned_page(items[0]) is not None
     return Entry(block, read_row(path, details), details, heading, page_id, is_mention)

@@ -71,7 +71,7 @@ class Tree:
         if page.is_directory:
             self.directories.append(page)
             self.directory_names.add(page.top_directory)
-        elif page.title.startswith(f"{paths.ARCHIVE}/"):
+        elif paths.is_archived(page.title):
             self.half_archived.append(page)
         elif page.title not in paths.SYSTEM_PAGES:
             path = paths.path_for(page.title, self._prefix(page), self.directory_names)

@@ -6,11 +6,18 @@ from napsac.format.similarity import words
 from napsac.markdown.blocks import body_of, children_of, kind_of, make_block, own_text
 from napsac.markdown.limits import fits
 from napsac.markdown.nodes import Node, fence_label, icon_prefix
-from napsac.markdown.runs import Block, RichText, Run, from_rich_text, to_rich_text, utf16_length
+from napsac.markdown.runs import (
+    MAX_EQUATION_UNITS,
+    Block,
+    RichText,
+    Run,
+    from_rich_text,
+    to_rich_text,
+    utf16_length,
+)
 from napsac.notion.restyle import restyle
 from napsac.notion.steps import Steps, is_synced_copy
 
-_MAX_EQUATION_UNITS = 1000
 _TEXT_KINDS = ("paragraph", "heading", "bullet", "number", "to_do", "quote")
 
 
@@ -29,7 +36,7 @@ def can_edit(old: Node, new: Node) -> bool:
     if old.kind == "typed_number":
         return old.holder is None
     if old.kind == "code" and kind_of(old.block) == "equation":
-        return new.mark == old.mark and 0 < utf16_length(new.text) <= _MAX_EQUATION_UNITS
+        return new.mark == old.mark and 0 < utf16_length(new.text) <= MAX_EQUATION_UNITS
     if old.kind == "code":
         return not (_has_own_caption(old.block) and body_of(new.block).get("caption"))
     return own_text(new.block).startswith(icon_prefix(old.block))

@@ -12,7 +12,7 @@ from napsac.format.text import one_line
 from napsac.markdown.blocks import SUBPAGES, body_of, kind_of, walk
 from napsac.markdown.document import Document, join
 from napsac.memory.api import Memory, workspace_of
-from napsac.memory.reading import sections
+from napsac.memory.reading import under_heading
 from napsac.memory.results import Result
 from napsac.memory.setup import STARTER
 from napsac.memory.tree import Page
@@ -56,8 +56,7 @@ def export_single(
     target, files = Path(file), _read(memory)
     private = [page for page, one in files.items() if private_mark(one.frontmatter, one.body)]
     shared = {page: document for page, document in files.items() if page not in private}
-    # One at a time, so that two pages with one title both appear.
-    parts = [sections([page], [document])[page.path] for page, document in shared.items()]
+    parts = [under_heading(page.path, document) for page, document in shared.items()]
     write_files(target.parent, {target.name: "\n".join(parts)}, force=force, dry_run=dry_run)
     return Exported(
         destination=str(file),

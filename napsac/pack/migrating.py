@@ -19,13 +19,10 @@ from napsac.pack.planning import (
     item_for,
     judge,
     page_finder,
-    plan_migration,
     set_up_pages,
 )
 from napsac.pack.provenance import UNFINISHED
 from napsac.pack.source import SourceFile
-
-__all__ = ["Item", "MigrationPlan", "MigrationReport", "migrate", "plan_migration"]
 
 _REMEDY = "running it again finishes it"
 

@@ -103,7 +103,7 @@ def half_archived(tree: Tree) -> list[Page]:
 
 
 def archived_title(survey: Survey, page: Page) -> str:
-    if page.title.startswith(f"{paths.ARCHIVE}/"):
+    if paths.is_archived(page.title):
         return page.title
     return f"{paths.ARCHIVE}/{survey.workspace.today()}/{page.path or page.title.rstrip('/')}"
 
