@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     )
     from napsac.memory.tools import TOOL_SCHEMAS
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "TOOL_SCHEMAS",
     "FileRow",

@@ -1,5 +1,8 @@
 """Every error NAPSAC raises. A message is one line: the cause, then the next step."""
 
+import shlex
+from typing import NamedTuple
+
 __all__ = [
     "Conflict",
     "InvalidInput",
@@ -13,8 +16,29 @@ __all__ = [
 ]
 
 
+class Remedy(NamedTuple):
+    """A next step, as data: a shell names the command, and an agent its tool for the same job.
+
+    With no command, `effect` is a whole sentence for whoever runs the program, such as a setting
+    to change. A model could not act on it.
+    """
+
+    effect: str
+    command: str = ""
+    arguments: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        if not self.command:
+            return self.effect
+        return f"`{shlex.join(['napsac', self.command, *self.arguments])}` {self.effect}."
+
+
 class NapsacError(Exception):
-    """Base of all errors."""
+    """Base of all errors. `cause` is the message without its `remedies`."""
+
+    def __init__(self, cause: str, *remedies: Remedy) -> None:
+        super().__init__(" ".join([cause, *map(str, remedies)]))
+        self.cause, self.remedies = cause, remedies
 
 
 class InvalidInput(NapsacError):
@@ -36,8 +60,8 @@ class Conflict(NapsacError):
 class NotionError(NapsacError):
     """Notion refused a request or could not be reached. `status` is None without a reply."""
 
-    def __init__(self, message: str, status: int | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, status: int | None = None, *remedies: Remedy) -> None:
+        super().__init__(cause, *remedies)
         self.status = status
 
     @property
@@ -49,8 +73,8 @@ class NotionError(NapsacError):
 class WriteFailed(NapsacError):
     """A write stopped early. `content` is the whole text the file was to have, if it has one."""
 
-    def __init__(self, message: str, content: str | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, content: str | None = None, *remedies: Remedy) -> None:
+        super().__init__(cause, *remedies)
         self.content = content
 
 

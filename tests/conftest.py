@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from napsac.format.secrets import TOKEN_VARIABLES
+from napsac.text.secrets import TOKEN_VARIABLES
 from tests.world import World
 
 

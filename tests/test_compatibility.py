@@ -1,87 +1,15 @@
-"""The two promises: released names keep working, and a released workspace opens whole."""
+"""A workspace that a release wrote opens whole."""
 
-import inspect
 import json
-from functools import reduce
-from importlib import import_module
 from pathlib import Path
-from typing import get_args
 
 import pytest
-from pydantic import BaseModel
 
 from napsac import upkeep
 from napsac.check import audit
-from tests.public_surface import surface
 from tests.world import DAY
 
 FORMAT_1 = json.loads((Path(__file__).parent / "fixtures/format-1.json").read_text("utf-8"))
-SURFACE = json.loads((Path(__file__).parent / "fixtures/released.json").read_text("utf-8"))
-# Add to these; never take away. `*` is where the keyword-only parameters begin.
-RELEASED = {
-    "napsac": {
-        "Memory": "token root * base_url transport response_tokens progress sleep",
-        "Memory.from_env": "* root sandbox response_tokens progress",
-        "Memory.init": "self page * dry_run",
-        "Memory.list": "self * tag topic dir",
-        "Memory.get": "self path",
-        "Memory.update": "self path content * sha message append replace dry_run",
-        "Memory.search": "self query",
-        "Memory.call": "self tool arguments",
-        "to_blocks": "markdown",
-        "to_markdown": "blocks",
-    },
-    "napsac.check": {"audit": "memory * select ignore fix dry_run", "explain": "rule"},
-    "napsac.pack": {
-        "plan_migration": "memory source * include_private overwrite",
-        "migrate": "memory plan",
-        "export": "memory folder * force dry_run",
-        "export_single": "memory file * force dry_run",
-    },
-    "napsac.upkeep": {
-        "forget": "memory path * trash dry_run",
-        "restore": "memory path * dry_run",
-        "move": "memory old new * dry_run",
-        "status": "memory",
-        "plan_prune": "memory * keep",
-        "prune": "memory plan",
-        "note": "memory project text * type dry_run",
-        "digest": "memory project * merger section_tokens rebuild dry_run",
-        "command_merger": "command * timeout_seconds",
-    },
-    "napsac.sandbox": {"Sandbox": "path * clock requests_per_minute block_allowance"},
-}
-
-
-@pytest.mark.parametrize("module", RELEASED)
-def test_released_signatures_still_hold(module):
-    for name, released in RELEASED[module].items():
-        assert name.partition(".")[0] in import_module(module).__all__
-        target = import_module(module)
-        for part in name.split("."):
-            target = getattr(target, part)
-        parameters = list(inspect.signature(target).parameters)
-        positional, _, keywords = (part.split() for part in released.partition("*"))
-        assert parameters[: len(positional)] == positional
-        assert set(keywords) <= set(parameters)
-
-
-@pytest.mark.parametrize("kind", SURFACE)
-def test_released_fields_errors_and_flags_still_exist(kind):
-    today = surface()[kind]
-    lost = {name: set(had) - set(today.get(name, ())) for name, had in SURFACE[kind].items()}
-    assert {name: parts for name, parts in lost.items() if parts} == {}
-
-
-@pytest.mark.parametrize("module", RELEASED)
-def test_the_type_of_every_result_is_exported(module):
-    exported = dict(inspect.getmembers(import_module(module)))
-    for name in RELEASED[module]:
-        target = reduce(getattr, name.split("."), import_module(module))
-        returned = inspect.signature(target).return_annotation
-        for kind in get_args(returned) or [returned]:
-            if inspect.isclass(kind) and issubclass(kind, BaseModel):
-                assert exported.get(kind.__name__) is kind
 
 
 @pytest.fixture

@@ -10,8 +10,7 @@ import pytest
 from napsac import Memory, upkeep
 from napsac.check import audit
 from napsac.doctor import diagnose
-from napsac.format.links import page_id
-from napsac.memory.api import workspace_of
+from napsac.format.addresses import page_id
 
 TOKEN, PAGE = os.environ.get("NAPSAC_LIVE_TOKEN"), os.environ.get("NAPSAC_LIVE_PAGE")
 TEXT = """\
@@ -39,7 +38,7 @@ print("🙂")
 def smoke(memory, scratch_page):
     diagnosis = diagnose(memory, wait=True)
     assert diagnosis.ok, diagnosis.report
-    notion = workspace_of(memory).notion
+    notion = memory.workspace.notion
     existing = {block["id"] for block in notion.children(scratch_page)}
     root = notion.create_page(scratch_page, "NAPSAC smoke test", [], siblings=existing)["id"]
     try:

@@ -16,8 +16,8 @@ from napsac import upkeep
 from napsac.errors import Conflict, InvalidInput, NotFound
 from napsac.format import paths
 from napsac.markdown.document import Document
-from napsac.memory.versions import text_of_version
-from napsac.tree.archive import day_and_path
+from napsac.store.archive import day_and_path
+from napsac.store.versions import text_of_version
 from tests.upkeep.helpers import is_in_order
 from tests.world import DAY, MINUTE, World
 

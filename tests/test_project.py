@@ -14,9 +14,11 @@ from napsac.cli import run
 
 ROOT = Path(__file__).resolve().parents[1]
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+LINKING = [*DOCS, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
 LAYERS = [
     *("cli", "demo", "agents", "doctor", "check", "pack", "upkeep", "hosts", "memory", "search"),
-    *("index", "tree", "notion", "rewrite", "markdown", "format", "sandbox", "results", "errors"),
+    *("links", "store", "notion", "rewrite", "markdown", "format", "text", "sandbox"),
+    *("results", "errors"),
 ]
 
 
@@ -56,7 +58,7 @@ def test_imports_point_down():
         assert layers_imported_by(file.read_text("utf-8")) <= allowed | {"errors"}, file
 
 
-@pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)
+@pytest.mark.parametrize("doc", LINKING, ids=lambda doc: doc.name)
 def test_links_lead_somewhere(doc):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", doc.read_text("utf-8"))
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)

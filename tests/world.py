@@ -9,7 +9,6 @@ import httpx
 import pytest
 
 from napsac import Memory, to_blocks
-from napsac.memory.api import workspace_of
 from napsac.sandbox import Sandbox
 
 START = datetime(2026, 12, 25, 9, 0, 10, tzinfo=UTC).timestamp()
@@ -91,7 +90,7 @@ class World:
         self.memory = self.cold()
         # A second connection, for what a person does and sees behind the library's back.
         self.person = Memory("person", self.root, transport=self.sandbox, sleep=self.clock.sleep)
-        self.notion = workspace_of(self.person).notion
+        self.notion = self.person.workspace.notion
 
     def cold(self, **options):
         """A new process's view, with the request count at zero."""

@@ -10,11 +10,11 @@ from napsac.agents import names
 from napsac.agents.advice import Advice, Refusal
 from napsac.agents.folder import REMEDY, Folder
 from napsac.format.header import split_frontmatter
-from napsac.index.survey import Survey
 from napsac.markdown.link_syntax import with_comparable_links
 from napsac.markdown.respelling import find_passage, respelled
 from napsac.memory.api import Memory
-from napsac.memory.session import Session, workspace_of, writing
+from napsac.store.index.survey import Survey
+from napsac.store.session import Session, writing
 
 ADVICE = Advice({}, listing=f"a view of {names.ROOT}", reading="view")
 
@@ -47,8 +47,8 @@ class Commands:
 
     def view(self, path: str, view_range: list[int] | None) -> str:
         name = names.checked_name(path)
-        survey = Survey.take(workspace_of(self._memory))
-        folder = Folder(Session(self._memory, survey, dry_run=True))
+        survey = Survey.take(self._memory.workspace)
+        folder = Folder(Session(survey, dry_run=True))
         if name not in folder.files and folder.is_directory(name):
             entries = [f"{_NO_SIZE}\t{entry}" for entry in (path, *_entries(folder, name))]
             heading = (
@@ -135,7 +135,7 @@ class Commands:
     @contextmanager
     def _editing(self, subject: str) -> Iterator[_Edit]:
         """One write, from reading to saving. Its warnings are added to the reply at the end."""
-        with writing(self._memory, subject, remedy=REMEDY) as session:
+        with writing(self._memory.workspace, subject, remedy=REMEDY) as session:
             edit = _Edit(Folder(session))
             yield edit
         if warning := ADVICE.reworded(session.warning or ""):

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 from napsac.agents import names, verbatim
 from napsac.format.header import Header, split_frontmatter
-from napsac.format.text import clean
 from napsac.markdown.blocks import kind_of
 from napsac.markdown.document import Document, join
 from napsac.markdown.runs import Block
+from napsac.text.plain import clean
 
 _DESCRIPTION = "An agent's file, kept exactly as written"
 

@@ -8,12 +8,12 @@ from napsac.agents.contents import Contents
 from napsac.format import paths
 from napsac.format.header import Header
 from napsac.format.rows import read_row
+from napsac.links.following import Links
 from napsac.markdown.document import Document
-from napsac.memory.change import Change
-from napsac.memory.session import Session
-from napsac.tree.archive import half_archived
-from napsac.tree.pages import Page
-from napsac.upkeep.links import Links
+from napsac.store.archive import half_archived
+from napsac.store.change import Change
+from napsac.store.session import Session
+from napsac.store.tree import Page
 from napsac.upkeep.moving import move_versions
 
 REMEDY = "view it to see what is left to do"

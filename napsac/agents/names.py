@@ -14,7 +14,7 @@ from napsac.agents.advice import Refusal
 from napsac.format import paths
 from napsac.format.header import Header
 from napsac.format.rows import describe
-from napsac.format.text import printable
+from napsac.text.plain import printable
 
 ROOT = "/memories"
 # What a header or a row of `_index` would not give back as it is.

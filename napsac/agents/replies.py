@@ -7,8 +7,8 @@ from napsac import upkeep
 from napsac.agents.advice import Refusal
 from napsac.agents.definitions import SEARCH_RESULTS
 from napsac.format.budget import LEFT_OUT, NOTE_LENGTH, characters_in
-from napsac.format.text import shorten
-from napsac.memory.api import Memory, response_tokens_of
+from napsac.memory.api import Memory
+from napsac.text.plain import shorten
 
 # However small the budget is, reading on must get somewhere.
 _SHORTEST_PART = 200
@@ -40,7 +40,7 @@ def memory_get(memory: Memory, path: str | None = None, offset: int = 0) -> Repl
     if not 0 <= offset <= len(file.content):
         raise Refusal(f"Call memory_get with an offset from 0 to {len(file.content)}.")
     heading = f"{file.path} (sha {file.sha}):\n\n"
-    tokens = response_tokens_of(memory)
+    tokens = memory.response_tokens
     if tokens is None:
         return Reply(heading + file.content[offset:], file.warning)
     # The heading counts twice, as the closing note repeats the path.
@@ -100,17 +100,19 @@ def memory_note(memory: Memory, project: str, text: str, type: str = "note") -> 
 
 
 def memory_forget(memory: Memory, path: str) -> Reply:
-    forgotten = upkeep.forget_all(memory, [path])
-    text = f"Forgot {_listed(file.path for file in forgotten)}. memory_undo brings a file back."
-    if naming := sorted({other for file in forgotten for other in file.still_named_by}):
+    forgotten = upkeep.forget(memory, [path])
+    text = (
+        f"Forgot {_listed(file.path for file in forgotten.files)}. memory_undo brings a file back."
+    )
+    if naming := sorted({other for file in forgotten.files for other in file.still_named_by}):
         text += f" Still named by {_listed(naming)}."
-    return Reply(text, forgotten[0].warning)
+    return Reply(text, forgotten.warning)
 
 
 def memory_move(memory: Memory, path: str, new_path: str) -> Reply:
-    moved = upkeep.move_all(memory, path, new_path)
-    moves = _listed(f"{file.old_path} to {file.path}" for file in moved)
-    return Reply(f"Moved {moves}.", moved[0].warning)
+    moved = upkeep.move(memory, path, new_path)
+    moves = _listed(f"{file.old_path} to {file.path}" for file in moved.files)
+    return Reply(f"Moved {moves}.", moved.warning)
 
 
 def memory_undo(memory: Memory, path: str, version: str | None = None) -> Reply:

@@ -11,11 +11,11 @@ from napsac.agents.advice import Advice, Refusal
 from napsac.agents.definitions import TOOLS, Tool
 from napsac.errors import InvalidInput, NapsacError
 from napsac.format import paths
-from napsac.format.text import one_line, shorten
 from napsac.hosts.rendering import render_agent_prompt
 from napsac.memory.api import Memory, confined
 from napsac.memory.tools import fitted_to
-from napsac.upkeep.journal import project_name
+from napsac.text.plain import one_line, shorten
+from napsac.upkeep.journals.noting import project_name
 
 if TYPE_CHECKING:
     from agents import FunctionTool

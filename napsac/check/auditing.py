@@ -10,15 +10,15 @@ from napsac.check.repairs import STAGES, Repair, Rewrite, changed_texts, teach
 from napsac.check.rules import RULES, Rule
 from napsac.check.snapshot import PATIENCE, Snapshot, take_snapshot, with_non_files
 from napsac.errors import InvalidInput
-from napsac.format.links import page_url
-from napsac.format.secrets import redacted
-from napsac.index.survey import Survey
+from napsac.format.addresses import page_url
+from napsac.links.relinking import mentions
 from napsac.markdown.document import Document
-from napsac.memory.api import Memory, workspace_of
-from napsac.memory.failure import reporting_failure
-from napsac.memory.session import Session
-from napsac.tree.file_links import mentions
-from napsac.tree.pages import Page
+from napsac.memory.api import Memory
+from napsac.store.failure import reporting_failure
+from napsac.store.index.survey import Survey
+from napsac.store.session import Session
+from napsac.store.tree import Page
+from napsac.text.secrets import redacted
 
 # One repair can uncover another, as when a renamed page turns out to be in the wrong place.
 _MAX_ROUNDS = 12
@@ -48,7 +48,7 @@ def audit(
     `select` overrides the workspace's own `ignored rules`; `ignore` adds to them.
     """
     selected, ignored = ({_rule(name).id for name in names} for names in (select, ignore))
-    workspace = workspace_of(memory)
+    workspace = memory.workspace
     attempted: list[Finding] = []
     read: dict[str, Document] = {}
     tried: set[Repair] = set()
@@ -66,7 +66,7 @@ def audit(
                 break
             stage = _first_stage(fixable)
             repairs = list(dict.fromkeys(one.repair for one in stage if one.repair))
-            read = _apply(repairs, Session(memory, survey), snapshot)
+            read = _apply(repairs, Session(survey), snapshot)
             tried.update(repairs)
             attempted += [one.finding for one in stage]
     findings = [one.finding for one in found if not one.is_optional]

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from napsac.check.repairs import Repair
 from napsac.results import Result
-from napsac.tree.pages import Page
+from napsac.store.tree import Page
 
 Severity = Literal["error", "warning"]
 

@@ -7,16 +7,16 @@ from napsac.check.drafts import draft_block, find_draft
 from napsac.check.journals import merged
 from napsac.errors import Conflict
 from napsac.format import paths
-from napsac.format.secrets import redacted
-from napsac.index.survey import Survey
 from napsac.markdown.blocks import is_blank
 from napsac.markdown.document import Document
 from napsac.markdown.runs import Block
-from napsac.memory.change import Change
-from napsac.memory.session import Session
 from napsac.memory.setup import create_missing
 from napsac.notion.pages import END
-from napsac.tree.pages import Page
+from napsac.store.change import Change
+from napsac.store.index.survey import Survey
+from napsac.store.session import Session
+from napsac.store.tree import Page
+from napsac.text.secrets import redacted
 
 
 class Repair(Protocol):

@@ -6,10 +6,10 @@ from collections import Counter
 from napsac.check.drafts import Draft, draft_block
 from napsac.check.findings import Problem
 from napsac.check.repairs import Rewrite
-from napsac.format.similarity import words
 from napsac.markdown.document import Document
 from napsac.markdown.limits import fits
-from napsac.tree.pages import Page
+from napsac.store.tree import Page
+from napsac.text.similarity import words
 
 _SPELLED_CHARACTER = re.compile(r"<br ?/?>|&(?:#\d+|nbsp|amp|lt|gt|quot);")
 _LIST_NUMBER = re.compile(r"^[ >]*(?:(?:[-*+]|\d{1,9}[.)]) +)+", re.MULTILINE)

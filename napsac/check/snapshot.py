@@ -7,18 +7,18 @@ from datetime import date
 from napsac.errors import NotionError
 from napsac.format import paths
 from napsac.format.rules import FORMAT
-from napsac.index.page import IndexPage
-from napsac.index.survey import Survey
+from napsac.links.relinking import mentions
 from napsac.markdown.blocks import kind_of, walk
 from napsac.markdown.document import Document, to_markdown
 from napsac.notion.pages import title_of
 from napsac.notion.parallel import in_parallel
-from napsac.tree.archive import half_archived
-from napsac.tree.conventions import Conventions, read_conventions
-from napsac.tree.file_links import mentions
-from napsac.tree.pages import Page, Tree
-from napsac.tree.readings import read_pages
-from napsac.tree.workspace import Workspace
+from napsac.store.archive import half_archived
+from napsac.store.conventions import Conventions, read_conventions
+from napsac.store.index.page import IndexPage
+from napsac.store.index.survey import Survey
+from napsac.store.readings import read_pages
+from napsac.store.tree import Page, Tree
+from napsac.store.workspace import Workspace
 
 # Failures in a row. Beyond this Notion is down, and retrying every other page would take hours.
 PATIENCE = 10

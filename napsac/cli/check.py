@@ -7,7 +7,7 @@ import typer
 
 from napsac.cli.options import DryRun, Format, OutputFormat, opened
 from napsac.cli.output import ERROR, show, show_json, table
-from napsac.format.text import plural
+from napsac.text.plain import plural
 
 if TYPE_CHECKING:
     from napsac.check import Report

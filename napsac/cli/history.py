@@ -6,7 +6,7 @@ import typer
 
 from napsac.cli.options import DryRun, FilePath, Format, OutputFormat, Yes, opened
 from napsac.cli.output import ERROR, confirm, say, show, show_json, table, warn
-from napsac.format.text import plural
+from napsac.text.plain import plural
 
 
 def history(

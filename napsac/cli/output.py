@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 import typer
 
 from napsac.errors import InvalidInput
-from napsac.format.secrets import token_from_env
-from napsac.format.text import printable
+from napsac.text.plain import printable
+from napsac.text.secrets import token_from_env
 
 if TYPE_CHECKING:
     from rich.progress import Progress

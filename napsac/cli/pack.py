@@ -15,7 +15,7 @@ from napsac.cli.options import (
 )
 from napsac.cli.output import CONFLICT, ERROR, confirm, say, show, show_json, table, warn
 from napsac.errors import InvalidInput
-from napsac.format.text import plural
+from napsac.text.plain import plural
 
 if TYPE_CHECKING:
     from napsac.pack import Item, MigrationPlan, MigrationReport

@@ -18,10 +18,10 @@ from napsac.cli.options import (
 )
 from napsac.cli.output import say, show, show_file, show_json, warn
 from napsac.errors import InvalidInput, NapsacError, PartlySaved
-from napsac.format.files import read_argument, read_file, read_stream
-from napsac.format.links import page_url
+from napsac.format.addresses import page_url
 from napsac.format.rules import ROOT_TITLE
-from napsac.format.text import plural
+from napsac.text.decoding import read_argument, read_file, read_stream
+from napsac.text.plain import plural
 
 
 def init(
@@ -112,9 +112,9 @@ def update(
     from_stdin = not replace and (file is None or str(file) == "-")
     passage = None
     if replace:
-        passage, content = (read_argument(text, encoding, warn) for text in replace)
+        passage, content = (read_argument(text, encoding) for text in replace)
     elif file and not from_stdin:
-        content = read_file(file, None, encoding, warn)
+        content = read_file(file, None, encoding)
     else:
         content = _read_stdin(encoding)
     with _keeping(content, from_stdin and not dry_run), opened(context) as memory:
@@ -145,7 +145,7 @@ def _read_stdin(encoding: str | None) -> str:
         raise InvalidInput("There is no stdin to read. Pass --file.")
     if sys.stdin.isatty():
         say("Type the content, then press Ctrl-D on an empty line.")
-    return read_stream(sys.stdin.buffer, "stdin", encoding, warn)
+    return read_stream(sys.stdin.buffer, "stdin", encoding)
 
 
 @contextmanager

@@ -1,12 +1,11 @@
 """Commands that keep a memory small and true."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from napsac.cli.options import (
     DryRun,
-    Encoding,
     FilePath,
     Format,
     OutputFormat,
@@ -15,34 +14,8 @@ from napsac.cli.options import (
 )
 from napsac.cli.output import confirm, say, show, show_json, table, warn
 from napsac.cli.search import Fresh
-from napsac.format.files import read_argument
 from napsac.format.paths import is_directory
-from napsac.format.rules import DIGEST_SECTION_TOKENS, NOTE_TYPES
-from napsac.format.text import plural
-
-
-def status(
-    context: typer.Context,
-    format: OutputFormat = Format.text,
-) -> None:
-    """Show the connection, the files, the index and recent changes."""
-    from napsac import upkeep
-
-    with opened(context) as memory:
-        result = upkeep.status(memory)
-    if format is Format.json:
-        return show_json(result.as_json())
-    counts = ", ".join(f"{name} {count}" for name, count in result.files.items())
-    state = "current" if result.index_current else "behind; `napsac check --fix` mends it"
-    facts = [
-        ("Connection", result.connection),
-        ("Root", f"{result.root_title}  {result.root_url}"),
-        ("Files", f"{sum(result.files.values())} ({counts})"),
-        ("Index", f"about {result.index_tokens:,} tokens, {state}"),
-        ("Expired", ", ".join(result.expired) or "none"),
-    ]
-    recent = [(f"  {edit.edited:%Y-%m-%d %H:%M}", edit.path) for edit in result.recent]
-    return show(f"{table(facts)}\n\nRecent changes (UTC)\n{table(recent)}")
+from napsac.text.plain import plural
 
 
 def forget(
@@ -63,18 +36,24 @@ def forget(
     is_several = len(wanted) > 1 or is_directory(wanted[0])
     with opened(context) as memory:
         if is_several and not (yes or dry_run):
-            plan = upkeep.plan_forget(memory, wanted, trash=trash)
+            plan = upkeep.plan_forget(memory, wanted, trash=trash).files
             if not _agrees("Forget", [(one.path, one.went_to) for one in plan]):
                 return
-        results = upkeep.forget_all(memory, wanted, trash=trash, fresh=fresh, dry_run=dry_run)
-    warn(results[0].warning)
+        result = upkeep.forget(memory, wanted, trash=trash, fresh=fresh, dry_run=dry_run)
+    warn(result.warning)
     if format is Format.json:
-        show_json([one.as_json() for one in results] if is_several else results[0].as_json())
+        _show_files(result.as_json(), is_several)
         return
-    for one in results:
+    for one in result.files:
         show(f"{'Would move' if dry_run else 'Moved'} {one.path} to {one.went_to}: {one.url}")
         if one.still_named_by:
             show(f"Still named or linked in: {', '.join(one.still_named_by)}")
+
+
+def _show_files(result: dict[str, Any], is_several: bool) -> None:
+    """An object for each file, which also has what was said of them all."""
+    files = [one | result for one in result.pop("files")]
+    show_json(files if is_several else files[0])
 
 
 def _agrees(verb: str, plan: list[tuple[str, str]]) -> bool:
@@ -115,17 +94,17 @@ def move(
     is_several = is_directory(old)
     with opened(context) as memory:
         if is_several and not (yes or dry_run):
-            plan = upkeep.plan_move(memory, old, new)
+            plan = upkeep.plan_move(memory, old, new).files
             if plan and not _agrees("Move", [(one.old_path, one.path) for one in plan]):
                 return
-        results = upkeep.move_all(memory, old, new, fresh=fresh, dry_run=dry_run)
-    warn(results[0].warning)
+        result = upkeep.move(memory, old, new, fresh=fresh, dry_run=dry_run)
+    warn(result.warning)
     if format is Format.json:
-        show_json([one.as_json() for one in results] if is_several else results[0].as_json())
+        _show_files(result.as_json(), is_several)
         return
-    for one in results:
+    for one in result.files:
         show(f"{'Would move' if dry_run else 'Moved'} {one.old_path} to {one.path}: {one.url}")
-    if relinked := ", ".join(results[0].headers_updated):
+    if relinked := ", ".join(result.headers_updated):
         show(f"{'Would update' if dry_run else 'Updated'} the links in: {relinked}")
 
 
@@ -165,58 +144,3 @@ def prune(
             warn(upkeep.prune(memory, plan).warning)
             way_back = " `napsac restore PATH` brings one back." if files else ""
             say(f"Moved {' and '.join(parts)}.{way_back}")
-
-
-def note(
-    context: typer.Context,
-    project: Annotated[str, typer.Argument(help="The journal's name, such as ledger.")],
-    text: Annotated[str, typer.Argument(help="What happened, in a line.")],
-    type: Annotated[str, typer.Option(help=f"Any word, such as {', '.join(NOTE_TYPES)}.")] = "note",
-    encoding: Encoding = None,
-    dry_run: DryRun = False,
-    format: OutputFormat = Format.text,
-) -> None:
-    """Add a dated bullet to journal/PROJECT."""
-    from napsac import upkeep
-
-    text = read_argument(text, encoding, warn)
-    with opened(context) as memory:
-        result = upkeep.note(memory, project, text, type=type, dry_run=dry_run)
-    warn(result.warning)
-    if format is Format.json:
-        return show_json(result.as_json())
-    verb = "Would add" if dry_run else "Added"
-    outcome = verb if result.added else "Not added again"
-    return say(f"{outcome} to {result.path}: {result.line.removeprefix('- ')}")
-
-
-def digest(
-    context: typer.Context,
-    project: Annotated[str | None, typer.Argument(help="Leave it out for every journal.")] = None,
-    command: Annotated[
-        str | None,
-        typer.Option("--with", metavar="COMMAND", help="A model command that reads stdin."),
-    ] = None,
-    timeout: Annotated[float, typer.Option(help="Seconds that the command may take.")] = 120,
-    budget: Annotated[int, typer.Option(help="Tokens per section.")] = DIGEST_SECTION_TOKENS,
-    rebuild: Annotated[bool, typer.Option("--rebuild", help="Start from the first note.")] = False,
-    dry_run: DryRun = False,
-    format: OutputFormat = Format.text,
-) -> None:
-    """Fold new journal notes into digests/PROJECT: merged by --with, or else a selection."""
-    from napsac import upkeep
-
-    merger = None if command is None else upkeep.command_merger(command, timeout_seconds=timeout)
-    with opened(context) as memory:
-        results = upkeep.digest(
-            memory, project, merger=merger, section_tokens=budget, rebuild=rebuild, dry_run=dry_run
-        )
-    warn(results[0].warning if results else "There is no journal. `napsac note` starts one.")
-    if format is Format.json:
-        show_json([result.as_json() for result in results])
-        return
-    for result in results:
-        verb, how = "would fold" if dry_run else "folded", "merged" if merger else "a selection"
-        rebuilt = f"; rebuilt {', '.join(result.rebuilt)}" if result.rebuilt else ""
-        work = f"{verb} {plural(result.notes_folded, 'note')} ({how}{rebuilt})"
-        say(f"{result.path}: {work if result.changed else 'up to date'}, {result.tokens:,} tokens.")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from napsac.errors import Conflict
 from napsac.markdown.blocks import make_block
 from napsac.markdown.runs import plain
-from napsac.memory.api import Memory, workspace_of
+from napsac.memory.api import Memory
 from napsac.sandbox import Sandbox
 
 SAMPLE = Path(__file__).parent / "sample"
@@ -29,7 +29,7 @@ class Tour:
         sandbox = Sandbox(self.file)
         self.root_id = sandbox.root_id
         self._memory = Memory("demo", self.root_id, transport=sandbox)
-        if workspace_of(self._memory).top(initialised=False).on_root:
+        if self._memory.workspace.top(initialised=False).on_root:
             raise Conflict(f"{self.file} is in use, and the demo would damage it. Name a new file.")
 
     def steps(self) -> Iterator[Step]:
@@ -60,7 +60,7 @@ class Tour:
         self._memory.close()
 
     def _damage(self) -> None:
-        workspace = workspace_of(self._memory)
+        workspace = self._memory.workspace
         tree, notion = workspace.tree(), workspace.notion
         pasted = ("## Venue", "**Lisbon**, 14 to 16 May")
         blocks = [make_block("paragraph", rich_text=plain(line)) for line in pasted]

@@ -11,7 +11,6 @@ from napsac.doctor.results import Check, Diagnosis
 from napsac.doctor.scratch import Broken, Scratch
 from napsac.errors import NapsacError, NotionError
 from napsac.memory.api import Memory
-from napsac.memory.session import workspace_of
 from napsac.notion.connection import API_VERSION, Connection
 
 # Pages count as blocks. A test holds both figures to what a run can really use.
@@ -53,7 +52,7 @@ def diagnose(
         wait: Wait up to a minute, to see edit times move. Notion cuts them to the minute.
         on_check: Called with each result as it comes.
     """
-    scratch = Scratch(workspace_of(memory), may_wait=wait)
+    scratch = Scratch(memory.workspace, may_wait=wait)
     checks: list[Check] = []
 
     def record(check: Check) -> None:

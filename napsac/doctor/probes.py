@@ -9,7 +9,7 @@ from datetime import timedelta
 from napsac.doctor.scratch import Broken, Scratch, paragraph, refusal_of, require
 from napsac.errors import NotionError
 from napsac.format import paths
-from napsac.format.links import comparable_url
+from napsac.format.addresses import comparable_url
 from napsac.markdown.blocks import PAGE_SIZE, body_of, make_block, own_text
 from napsac.markdown.document import Document, to_blocks
 from napsac.markdown.notion_markdown import read_page_markdown

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from napsac.errors import NotionError
-from napsac.format.text import one_line, shorten
 from napsac.markdown.blocks import body_of, make_block
 from napsac.markdown.runs import Block, plain
 from napsac.notion.pages import END, Notion
-from napsac.tree.workspace import Workspace
+from napsac.store.workspace import Workspace
+from napsac.text.plain import one_line, shorten
 
 # Notion quotes names in its messages, and an id leads to a page.
 _IDENTIFYING = re.compile(

@@ -3,7 +3,7 @@
 import json
 import re
 
-from napsac.format.text import clean
+from napsac.text.plain import clean
 
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
 _QUOTED_VALUE = re.compile(rf"({_QUOTED})(?: +#.*)?", re.DOTALL)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from napsac.format import paths
 from napsac.format.header import Header
 from napsac.format.header_values import as_value, hashtags, tag_names
-from napsac.format.text import one_line
+from napsac.text.plain import one_line
 
 _PROPERTY = re.compile(r"([\w-]{1,60}):: *(?:(?<= )(.*))?")
 _TAG = re.compile(r"[^<>()=:;]{1,40}")

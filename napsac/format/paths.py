@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import count
 
 from napsac.errors import InvalidInput
-from napsac.format.links import find_page_id, linked_page_id, page_url
-from napsac.format.text import clean, printable
+from napsac.format.addresses import find_page_id, linked_page_id, page_url
+from napsac.text.plain import clean, printable
 
 INDEX = "_index"
 CONVENTIONS = "_conventions"
@@ -16,6 +16,8 @@ ARCHIVE = "_archive"
 SYSTEM_PAGES = (INDEX, CONVENTIONS, ARCHIVE)
 GENERAL = "context/general"
 PREFERENCES = "context/preferences"
+SHARED_MEMORIES = "context/shared-memories"
+PROFILES = "profiles/"
 NOW = "now/"
 JOURNAL = "journal/"
 DIGESTS = "digests/"
@@ -34,6 +36,8 @@ _SYMBOL_WORDS = {
     "¥": "yen",
 }
 _SPOKEN_SYMBOL = re.compile(r"[+%@$€£¥]|(?<=[^\W_])[#*](?![\w*])|(?<!\S)\.(?=[^\W\d_])")
+# How an earlier part of a journal ends. A second part of one day is numbered.
+_PART = re.compile(r"/until-\d{4}-\d\d-\d\d(?:-\d{1,3})?$")
 _BARE_ID = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){4}[0-9a-f]{8}", re.IGNORECASE)
 # Marks that a valid spelling drops, though they may be all that tells two names apart.
 _TELLING_MARK = re.compile(
@@ -156,10 +160,24 @@ def is_archived(title: str) -> bool:
     return title.startswith(f"{ARCHIVE}/")
 
 
-def digest_of(path: str) -> str | None:
-    """Where a journal's digest is. None for any other file."""
+def journal_of(path: str) -> str | None:
+    """The journal that a file is, or is an earlier part or the digest of. None for any other."""
     valid = respell(path)
-    return DIGESTS + valid.removeprefix(JOURNAL) if valid.startswith(JOURNAL) else None
+    if valid.startswith(DIGESTS):
+        return JOURNAL + valid.removeprefix(DIGESTS)
+    if not valid.startswith(JOURNAL):
+        return None
+    return JOURNAL + _PART.sub("", valid.removeprefix(JOURNAL))
+
+
+def is_earlier_part(path: str) -> bool:
+    return is_under(path, JOURNAL) and journal_of(path) != respell(path)
+
+
+def digest_of(path: str) -> str | None:
+    """Where the digest of a journal, or of one of its parts, is. None for any other file."""
+    journal = journal_of(path) if is_under(path, JOURNAL) else None
+    return DIGESTS + journal.removeprefix(JOURNAL) if journal else None
 
 
 def refuse_system_page(path: str) -> None:

@@ -8,8 +8,8 @@ from datetime import date
 from napsac.format import dates, paths
 from napsac.format.header import Header
 from napsac.format.opening import first_prose
-from napsac.format.secrets import redacted
-from napsac.format.text import one_line, shorten
+from napsac.text.plain import one_line, shorten
+from napsac.text.secrets import redacted
 
 INTRO = "Assistants keep this index up to date."
 _DERIVED_LENGTH = 60

@@ -4,7 +4,7 @@ import re
 from importlib.resources import files
 
 from napsac.errors import InvalidInput
-from napsac.format.links import page_id, page_url
+from napsac.format.addresses import page_id, page_url
 from napsac.format.rules import CONVENTIONS_PAGE, SHARED
 from napsac.hosts import HOSTS
 

@@ -8,11 +8,10 @@ from functools import cached_property
 from itertools import takewhile
 
 from napsac.errors import InvalidInput
+from napsac.format.addresses import linked_page_id
 from napsac.format.header import Header, split_frontmatter
 from napsac.format.header_quotes import read_quotes, read_tags_paragraph
-from napsac.format.links import linked_page_id
 from napsac.format.opening import with_labels
-from napsac.format.text import clean
 from napsac.markdown.blocks import (
     PAGE_SIZE,
     body_of,
@@ -40,6 +39,7 @@ from napsac.markdown.runs import (
     to_rich_text,
 )
 from napsac.markdown.writer import write_nodes
+from napsac.text.plain import clean
 
 _FIELD = re.compile(r"[^:`\n]*:")
 # How a body says that its opening `key: value` is prose.

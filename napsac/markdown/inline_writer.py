@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import partial
 from itertools import groupby
 
-from napsac.format.links import comparable_url
+from napsac.format.addresses import comparable_url
 from napsac.markdown import link_syntax as links
 from napsac.markdown.block_syntax import UNDERLINE, interrupts_paragraph, opens_block, opens_table
 from napsac.markdown.inline_parser import Reading, parse_image, parse_inline

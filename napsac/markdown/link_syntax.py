@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from html.entities import html5
 from typing import NamedTuple
 
-from napsac.format.links import comparable_url, survives_notion
+from napsac.format.addresses import comparable_url, survives_notion
 from napsac.markdown.runs import MAX_TEXT_UNITS, utf16_length
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
+from napsac.format.addresses import linked_page_id, page_url
 from napsac.format.header import Header
-from napsac.format.links import linked_page_id, page_url
 from napsac.markdown import languages
 from napsac.markdown.blocks import make_block
 from napsac.markdown.builder import code_block

@@ -1,6 +1,6 @@
 """Short stand-ins for blocks that Markdown has no form for."""
 
-from napsac.format.links import page_url
+from napsac.format.addresses import page_url
 from napsac.markdown.blocks import body_of, kind_of
 from napsac.markdown.link_syntax import notion_accepts
 from napsac.markdown.runs import PLAIN, Block, Run, cleaned, plain_text

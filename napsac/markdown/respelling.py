@@ -6,12 +6,12 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
+from napsac.format.addresses import comparable_url
 from napsac.format.header import split_frontmatter
-from napsac.format.links import comparable_url
-from napsac.format.text import clean
 from napsac.markdown.line_tokens import STYLE_MARKS, Mark, Token, tokens_by_line
 from napsac.markdown.link_syntax import with_comparable_links
 from napsac.markdown.outline import verbatim_lines
+from napsac.text.plain import clean
 
 Span = tuple[int, int]
 

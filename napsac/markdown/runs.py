@@ -5,8 +5,8 @@ from enum import StrEnum
 from itertools import groupby
 from typing import Any, NamedTuple, NewType
 
-from napsac.format.links import page_url
-from napsac.format.text import clean
+from napsac.format.addresses import page_url
+from napsac.text.plain import clean
 
 # Code that only reads a block takes either shape.
 Block = dict[str, Any]

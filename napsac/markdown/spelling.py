@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
-from napsac.format.links import comparable_url
+from napsac.format.addresses import comparable_url
 from napsac.markdown import link_syntax as links
 from napsac.markdown.inline_parser import STYLE_TAGS, ticks_for
 from napsac.markdown.literal_marks import PLAIN_BACKSLASHES

@@ -9,23 +9,19 @@ from typing import Any, Self
 
 import httpx
 
-from napsac.format.links import find_page_id, page_id
-from napsac.format.secrets import token_from_env
+from napsac.format.addresses import find_page_id, page_id
 from napsac.memory import reading, setup
 from napsac.memory.results import GetResult, InitResult, ListResult, UpdateResult
-from napsac.memory.session import workspace_of
 from napsac.memory.tools import checked_arguments
 from napsac.memory.update import Request, update_file
 from napsac.notion.connection import Connection
 from napsac.notion.pages import Notion
-from napsac.search.cache import Cache
 from napsac.search.grep import grep
 from napsac.search.results import GrepResult, SearchResult
 from napsac.search.searcher import Searcher
-from napsac.search.texts import Texts
-from napsac.tree.workspace import Progress, Workspace
-
-__all__ = ["Memory", "workspace_of"]
+from napsac.store.cache import Cache
+from napsac.store.workspace import Progress, Workspace
+from napsac.text.secrets import token_from_env
 
 DEFAULT_RESPONSE_TOKENS = 18_000
 
@@ -57,10 +53,10 @@ class Memory:
         cache: str | os.PathLike[str] | None = None,
     ) -> None:
         notion = Notion(Connection(token, base_url, transport, sleep))
-        self._workspace = Workspace(notion, page_id(root) if root else None, progress)
-        self._texts = Texts(self._workspace, Cache(cache) if cache else None)
-        self._searcher = Searcher(self._workspace, self._texts, response_tokens)
-        self._response_tokens = response_tokens
+        root_id = page_id(root) if root else None
+        self.workspace = Workspace(notion, root_id, progress, Cache(cache) if cache else None)
+        self.response_tokens = response_tokens
+        self._searcher = Searcher(self.workspace, response_tokens)
 
     @classmethod
     def from_env(
@@ -103,13 +99,13 @@ class Memory:
 
         With no page and no root, a personal access token gets a new private root.
         """
-        workspace = self._workspace
+        workspace = self.workspace
         with workspace.writing:
             previous = workspace.root_id
             if page is not None:
                 workspace.root_id = page_id(page)
             try:
-                result = setup.initialise(self, dry_run=dry_run)
+                result = setup.initialise(workspace, dry_run=dry_run)
             except BaseException:
                 workspace.root_id = previous
                 raise
@@ -129,13 +125,13 @@ class Memory:
 
         `since` is a date, or a number of days such as `7d`, and keeps the files edited since.
         """
-        return reading.list_files(self._workspace, tag, topic, dir, since, self._response_tokens)
+        return reading.list_files(self.workspace, tag, topic, dir, since, self.response_tokens)
 
     def get(self, path: str | None = None) -> GetResult:
         """One file with its frontmatter, or every file that is not `sync: false`, joined."""
         if path is None:
-            return reading.get_everything(self._workspace, self._response_tokens)
-        return reading.get_file(self._workspace, path)
+            return reading.get_everything(self.workspace, self.response_tokens)
+        return reading.get_file(self.workspace, path)
 
     def update(
         self,
@@ -156,7 +152,7 @@ class Memory:
         A dry run writes nothing and returns a `diff`.
         """
         request = Request(path, content, sha, append, replace, keep)
-        return update_file(self, request, dry_run=dry_run)
+        return update_file(self.workspace, request, dry_run=dry_run)
 
     def search(
         self,
@@ -187,8 +183,7 @@ class Memory:
         `archive` adds forgotten files and earlier versions.
         """
         return grep(
-            self._workspace,
-            self._texts,
+            self.workspace,
             text,
             directory=dir,
             archive=archive,
@@ -196,20 +191,18 @@ class Memory:
             fresh=fresh,
         )
 
-    memory_init, memory_list, memory_get = init, list, get
-    memory_update, memory_search = update, search
-
     def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Run a tool by name, with arguments that fit its entry in `TOOL_SCHEMAS`."""
         given = dict(arguments) if isinstance(arguments, Mapping) else arguments
         checked = checked_arguments(tool, {} if given is None else given)
         if tool == "memory_update":
             checked.setdefault("path", None)
-        output: dict[str, Any] = getattr(self, tool)(**checked).as_json()
+        method = getattr(self, tool.removeprefix("memory_"))
+        output: dict[str, Any] = method(**checked).as_json()
         return output
 
     def close(self) -> None:
-        self._workspace.notion.connection.close()
+        self.workspace.notion.connection.close()
 
     def __enter__(self) -> Self:
         return self
@@ -229,12 +222,7 @@ def confined(memory: Memory, under: str) -> Memory:
     It shares the memory's connection and lock, and its writes still mend the whole index.
     """
     view = copy.copy(memory)
-    view._workspace = copy.copy(memory._workspace)
-    view._workspace.under = under
-    view._texts = memory._texts.for_view(view._workspace)
-    view._searcher = Searcher(view._workspace, view._texts, memory._response_tokens)
+    view.workspace = copy.copy(memory.workspace)
+    view.workspace.under = under
+    view._searcher = Searcher(view.workspace, memory.response_tokens)
     return view
-
-
-def response_tokens_of(memory: Memory) -> int | None:
-    return memory._response_tokens

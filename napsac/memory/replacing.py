@@ -3,8 +3,8 @@
 import re
 
 from napsac.errors import InvalidInput
-from napsac.format.text import one_line, shorten
 from napsac.markdown.respelling import Span, find_passage, respelled
+from napsac.text.plain import one_line, shorten
 
 
 def replaced(path: str, text: str, passage: str, content: str) -> str:

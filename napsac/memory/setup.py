@@ -1,21 +1,19 @@
 """`memory_init`."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from napsac.errors import Remedy
 from napsac.format import paths, rules
-from napsac.format.links import page_url
+from napsac.format.addresses import page_url
 from napsac.markdown.document import Document
-from napsac.memory.change import Change
 from napsac.memory.results import InitResult
-from napsac.memory.session import Session, workspace_of, writing
 from napsac.notion.connection import Json
 from napsac.notion.pages import title_of
-from napsac.tree.conventions import read_conventions
-from napsac.tree.pages import Tree
-from napsac.tree.workspace import Workspace
-
-if TYPE_CHECKING:
-    from napsac.memory.api import Memory
+from napsac.store.change import Change
+from napsac.store.conventions import read_conventions
+from napsac.store.session import Session, writing
+from napsac.store.tree import Tree
+from napsac.store.workspace import Workspace
 
 STARTER = rules.STARTER_HEADER.frontmatter + "\n"
 
@@ -42,8 +40,7 @@ def create_missing(session: Session, titles: list[str]) -> None:
         session.save(Change.creating(paths.GENERAL, STARTER))
 
 
-def initialise(memory: "Memory", *, dry_run: bool) -> InitResult:
-    workspace = workspace_of(memory)
+def initialise(workspace: Workspace, *, dry_run: bool) -> InitResult:
     workspace.root_id = workspace.root_id or _earlier_root(workspace)
     makes_root = workspace.root_id is None
     if makes_root and dry_run:
@@ -51,8 +48,8 @@ def initialise(memory: "Memory", *, dry_run: bool) -> InitResult:
         return InitResult(root_page_id="", status="created", created=everything)
     root_id = workspace.root_id = workspace.root_id or _create_root(workspace)
     subject = f"The set-up of {page_url(root_id)}" if makes_root else "The set-up"
-    remedy = f"`napsac init {page_url(root_id)}` finishes it"
-    with writing(memory, subject, dry_run=dry_run, remedy=remedy, initialised=False) as session:
+    remedy = Remedy("finishes it", "init", (page_url(root_id),))
+    with writing(workspace, subject, dry_run=dry_run, remedy=remedy, initialised=False) as session:
         is_new, missing = not session.tree.is_memory, missing_pages(session.tree)
         if paths.CONVENTIONS in missing and not is_new:
             # A page that is no memory yet was looked at when it was first read.

@@ -3,7 +3,7 @@
 from typing import Any
 
 from napsac.errors import InvalidInput
-from napsac.format.text import one_line, shorten
+from napsac.text.plain import one_line, shorten
 
 
 def _tool(description: str, required: list[str], **properties: tuple[str, str]) -> dict[str, Any]:

@@ -4,28 +4,25 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING
 
-from napsac.errors import Conflict, InvalidInput
+from napsac.errors import Conflict, InvalidInput, Remedy
 from napsac.format import dates, paths
 from napsac.format.budget import LEFT_OUT
-from napsac.format.secrets import redacted
-from napsac.format.text import check_size, clean, shorten
 from napsac.markdown.document import Document, join
 from napsac.markdown.list_markers import marker_warning
 from napsac.memory import appending
-from napsac.memory.change import Change
-from napsac.memory.failure import REPEAT, REWRITE
 from napsac.memory.reading import heading_for, joined_sha
 from napsac.memory.replacing import replaced
 from napsac.memory.results import UpdateResult
-from napsac.memory.session import Session, writing
 from napsac.results import joined_warnings
-from napsac.tree.pages import Page, Tree
-from napsac.tree.readings import require_all
-
-if TYPE_CHECKING:
-    from napsac.memory.api import Memory
+from napsac.store.change import Change
+from napsac.store.failure import REPEAT, REWRITE
+from napsac.store.readings import require_all
+from napsac.store.session import Session, writing
+from napsac.store.tree import Page, Tree
+from napsac.store.workspace import Workspace
+from napsac.text.plain import check_size, clean, shorten
+from napsac.text.secrets import redacted
 
 _NO_PATH = f"No path was given, so only what no file holds yet was added to {paths.GENERAL}."
 _ALREADY_THERE = "The file already has this text in that place, so it was not added again."
@@ -67,13 +64,15 @@ class Request:
 
 def _refuse_empty(document: Document) -> None:
     if not document.body.strip() and not document.header.lines:
-        raise InvalidInput("The content is empty. To remove a file, use `napsac forget`.")
+        raise InvalidInput("The content is empty.", Remedy("removes a file", "forget"))
 
 
-def update_file(memory: "Memory", request: Request, *, dry_run: bool) -> UpdateResult:
+def update_file(workspace: Workspace, request: Request, *, dry_run: bool) -> UpdateResult:
     request = request.checked()
     whole = request.content if request.is_whole_file else None
-    with writing(memory, request.path or paths.GENERAL, dry_run=dry_run, content=whole) as session:
+    with writing(
+        workspace, request.path or paths.GENERAL, dry_run=dry_run, content=whole
+    ) as session:
         change = _plan(session, request)
         page = session.save(
             change,

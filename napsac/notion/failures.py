@@ -13,7 +13,7 @@ from notion_client.errors import HTTPResponseError, RequestTimeoutError
 from socksio import SOCKSError
 
 from napsac.errors import NapsacError, NotionError, SetupError
-from napsac.format.text import one_line, shorten
+from napsac.text.plain import one_line, shorten
 
 TOKENS_URL = "https://www.notion.so/developers/tokens"
 _UNSTATED_WAIT_SECONDS = 10.0
@@ -47,7 +47,7 @@ class Transient(NotionError):
     ) -> None:
         advice = "Try again shortly." if status else "Check your connection and try again."
         super().__init__(f"{cause}. {advice}{detours}", status)
-        self.cause = cause
+        self.summary = cause
         self.was_sent = was_sent
         self.saved_id = saved_id
 
@@ -56,7 +56,7 @@ class InDoubt(NotionError):
     """A write may have been saved. `saved_id` is what it made, if Notion said so as it failed."""
 
     def __init__(self, failure: Transient) -> None:
-        super().__init__(f"{failure.cause}.", failure.status)
+        super().__init__(f"{failure.summary}.", failure.status)
         self.saved_id = failure.saved_id
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from napsac.errors import Conflict, InvalidInput
-from napsac.format.text import plural
+from napsac.text.plain import plural
 
 
 def write_files(

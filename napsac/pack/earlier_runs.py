@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from napsac.format import paths
 from napsac.format.header import ORIGINAL_NAME, Header
-from napsac.index.survey import Survey, row_for
+from napsac.links.written import links_in_body, with_names
 from napsac.markdown.blocks import kind_of, rich_texts, walk
 from napsac.markdown.document import Document, to_blocks
 from napsac.markdown.runs import Block, plain_text
@@ -16,8 +16,8 @@ from napsac.pack.first_release import as_first_imported
 from napsac.pack.found import SourceFile, numbered, path_without_symbols
 from napsac.pack.moved_links import MovedLinks
 from napsac.pack.single_file import UNHEADED_PATH
-from napsac.tree.pages import Page, Tree
-from napsac.tree.written_links import links_in_body, with_names
+from napsac.store.index.survey import Survey, row_for
+from napsac.store.tree import Page, Tree
 
 # Reading all of a large memory would take minutes. A move counts as an edit, so moved pages are
 # likely to be among those edited last.

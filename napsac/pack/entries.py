@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from napsac.errors import InvalidInput
-from napsac.format.text import clean
+from napsac.text.plain import clean
 
 MEGABYTE = 1_048_576
 MARKDOWN_SUFFIXES = (".md", ".markdown")

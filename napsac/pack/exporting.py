@@ -8,10 +8,9 @@ from pathlib import Path
 
 from napsac.format import dates, paths
 from napsac.format.header import ORIGINAL_NAME, Header
-from napsac.format.text import one_line, plural
 from napsac.markdown.blocks import SUBPAGES, body_of, kind_of, walk
 from napsac.markdown.document import Document, join
-from napsac.memory.api import Memory, workspace_of
+from napsac.memory.api import Memory
 from napsac.memory.reading import under_heading
 from napsac.memory.setup import STARTER
 from napsac.pack import provenance
@@ -21,8 +20,9 @@ from napsac.pack.file_names import FileNames
 from napsac.pack.formats.markdown import PACK_INDEX
 from napsac.pack.listing import listing
 from napsac.results import Result, joined_warnings
-from napsac.tree.pages import Page
-from napsac.tree.readings import require_all, shareable
+from napsac.store.readings import require_all, shareable
+from napsac.store.tree import Page
+from napsac.text.plain import one_line, plural
 
 
 class Exported(Result):
@@ -69,7 +69,7 @@ def export_single(
 
 
 def _read(memory: Memory) -> dict[Page, Document]:
-    workspace = workspace_of(memory)
+    workspace = memory.workspace
     tree = workspace.tree()
     pages = sorted(tree.files, key=lambda page: (page.path, -page.edited.timestamp()))
     files = workspace.read_all(pages, workspace.read)

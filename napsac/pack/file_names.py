@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from napsac.format import paths
-from napsac.format.text import printable
 from napsac.pack.entries import MARKDOWN_SUFFIXES
 from napsac.pack.formats.markdown import PACK_INDEX
 from napsac.pack.found import path_without_symbols, valid_path
+from napsac.text.plain import printable
 
 _FORBIDDEN = re.compile(r'[<>:"\\|?*\x00-\x1f\x7f]|[. ]$|^ |~\d')
 _DEVICE = re.compile(

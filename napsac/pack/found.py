@@ -8,9 +8,9 @@ from typing import Literal
 from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.header import Header
-from napsac.format.text import check_size
 from napsac.markdown.document import Document, join
 from napsac.pack import provenance
+from napsac.text.plain import check_size
 
 _HIDING_DOT = re.compile(r"(?<![^/])\.(?![A-Z])")
 

@@ -8,7 +8,7 @@ from napsac.markdown.document import Document
 from napsac.pack.backups.layout import Backup
 from napsac.pack.found import SourceFile
 from napsac.results import Result
-from napsac.tree.pages import Page
+from napsac.store.tree import Page
 
 Action = Literal["create", "finish", "overwrite", "unchanged", "conflict", "hold", "skip", "fail"]
 WRITING: tuple[Action, ...] = ("create", "finish", "overwrite")

@@ -4,8 +4,6 @@ from dataclasses import replace
 
 from napsac.format import dates
 from napsac.format.header import Header
-from napsac.format.secrets import redacted
-from napsac.format.text import plural, shorten
 from napsac.markdown.document import Document, join
 from napsac.markdown.list_markers import marker_warning, telling_items
 from napsac.markdown.privacy import private_mark
@@ -16,7 +14,9 @@ from napsac.pack.earlier_runs import says_the_same, texts_of
 from napsac.pack.first_release import as_first_imported
 from napsac.pack.found import SourceFile
 from napsac.pack.items import WRITING, Action, Item
-from napsac.tree.pages import Page
+from napsac.store.tree import Page
+from napsac.text.plain import plural, shorten
+from napsac.text.secrets import redacted
 
 _LONGEST_QUOTE = 80
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from napsac.format.text import shorten
+from napsac.text.plain import shorten
 
 _MOST_CHARACTERS = 1000
 

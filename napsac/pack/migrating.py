@@ -6,8 +6,6 @@ from datetime import date
 from napsac.errors import InvalidInput, NotionError, NotSaved, WriteFailed
 from napsac.markdown.document import Document
 from napsac.memory.api import Memory
-from napsac.memory.change import Change
-from napsac.memory.session import Session, writing
 from napsac.memory.setup import STARTER, create_missing
 from napsac.pack.backups.restoring import restore
 from napsac.pack.earlier_runs import page_finder
@@ -17,7 +15,9 @@ from napsac.pack.judging import alteration, item_for, judge
 from napsac.pack.planning import set_up_pages
 from napsac.pack.provenance import UNFINISHED
 from napsac.rewrite.batches import whole_prefix
-from napsac.tree.pages import Page
+from napsac.store.change import Change
+from napsac.store.session import Session, writing
+from napsac.store.tree import Page
 
 _REMEDY = "running it again finishes it"
 
@@ -33,7 +33,9 @@ def migrate(memory: Memory, plan: MigrationPlan) -> MigrationReport:
     index_updated, warning = True, None
     if plan.writes:
         # The plan may have waited for an answer, so the pages are looked for again.
-        with writing(memory, "The migration", remedy=_REMEDY, initialised=False) as session:
+        with writing(
+            memory.workspace, "The migration", remedy=_REMEDY, initialised=False
+        ) as session:
             if plan._backup:
                 restored = restore(session, plan._backup)
                 outcomes = {item: restored[item.source] for item in plan.items}

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from napsac.format.header import split_frontmatter
+from napsac.links.targets import Names
+from napsac.links.written import links_in_file, with_names
 from napsac.markdown.document import Document, join
 from napsac.pack.found import SourceFile
-from napsac.tree.link_targets import Names
-from napsac.tree.pages import Page
-from napsac.tree.written_links import links_in_file, with_names
+from napsac.store.tree import Page
 
 
 class MovedLinks:

@@ -4,11 +4,9 @@ import os
 from pathlib import Path
 
 from napsac.errors import InvalidInput
-from napsac.format.secrets import find_secrets, redacted
-from napsac.index.survey import Survey
 from napsac.markdown.document import join
 from napsac.markdown.privacy import private_mark
-from napsac.memory.api import Memory, workspace_of
+from napsac.memory.api import Memory
 from napsac.memory.setup import missing_pages
 from napsac.pack.backups import layout
 from napsac.pack.backups.comparison import Comparison
@@ -21,7 +19,9 @@ from napsac.pack.judging import item_for, judge
 from napsac.pack.listing import listing
 from napsac.pack.source import open_source
 from napsac.results import joined_warnings
-from napsac.tree.pages import Tree
+from napsac.store.index.survey import Survey
+from napsac.store.tree import Tree
+from napsac.text.secrets import find_secrets, redacted
 
 
 def plan_migration(
@@ -47,7 +47,7 @@ def plan_migration(
         raise InvalidInput(
             f"{source} holds no Markdown memory and no export with one. {KNOWN_FORMATS}"
         )
-    survey = Survey.take(workspace_of(memory), initialised=False)
+    survey = Survey.take(memory.workspace, initialised=False)
     files, read = follow_pages(survey, [one for one in found if isinstance(one, SourceFile)])
     followed = iter(files)
     found = [next(followed) if isinstance(one, SourceFile) else one for one in found]
@@ -85,7 +85,7 @@ def plan_migration(
 
 
 def _plan_restore(memory: Memory, backup: layout.Backup) -> MigrationPlan:
-    survey = Survey.take(workspace_of(memory), initialised=False)
+    survey = Survey.take(memory.workspace, initialised=False)
     comparison = Comparison(survey.workspace, survey.tree, backup)
     comparison.tell_index(survey)
     items = list(comparison.items.values())

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.rules import DIRECTORIES
-from napsac.format.text import MAX_FILE_BYTES, clean, decode, known_encoding
 from napsac.pack.entries import MARKDOWN_SUFFIXES, Entry, file_entry, folder_entries
 from napsac.pack.zips import Zips
+from napsac.text.decoding import decode, known_encoding
+from napsac.text.plain import MAX_FILE_BYTES, clean
 
 # UTF-32 spends four bytes on what UTF-8 spends one on.
 _MAX_TEXT_BYTES = 4 * MAX_FILE_BYTES + 4
@@ -40,9 +41,7 @@ class Source:
     repeated_names: frozenset[str]
 
     def text(self, entry: Entry, most_bytes: int = _MAX_TEXT_BYTES) -> Text:
-        cautions: list[str] = []
-        text = decode(entry.read(most_bytes), entry.name, self.encoding, cautions.append)
-        return Text(text, "".join(cautions))
+        return Text(decode(entry.read(most_bytes), entry.name, self.encoding), "")
 
     def place(self, path: str) -> str:
         return paths.valid_spelling(self.into + path)

@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from functools import partial
 
 from napsac.errors import InvalidInput
-from napsac.format.text import decode
 from napsac.pack.entries import (
     LINK,
     MEGABYTE,
@@ -17,6 +16,7 @@ from napsac.pack.entries import (
     metadata_kind,
     tool_folder,
 )
+from napsac.text.decoding import decode
 
 MAX_ZIP_ENTRIES = 20_000
 MAX_ZIP_BYTES = 200 * MEGABYTE

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from napsac.format.similarity import overlap, words
 from napsac.markdown.nodes import Node
+from napsac.text.similarity import overlap, words
 
 Pair = tuple[int, int]
 CanEdit = Callable[[Node, Node], bool]

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from napsac.format.similarity import words
 from napsac.markdown.blocks import body_of, children_of, kind_of, make_block, own_text
 from napsac.markdown.limits import fits
 from napsac.markdown.nodes import Kind, Node, fence_label, icon_prefix
@@ -17,6 +16,7 @@ from napsac.markdown.runs import (
 )
 from napsac.rewrite.restyle import restyle
 from napsac.rewrite.steps import Steps, is_synced_copy
+from napsac.text.similarity import words
 
 _TEXT_KINDS = (Kind.PARAGRAPH, Kind.HEADING, Kind.BULLET, Kind.NUMBER, Kind.TO_DO, Kind.QUOTE)
 

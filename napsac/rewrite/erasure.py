@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from urllib.parse import unquote
 
+from napsac.format.addresses import linked_page_id
 from napsac.format.header_values import list_items
-from napsac.format.links import linked_page_id
-from napsac.format.text import caseless
 from napsac.markdown.blocks import (
     SUBPAGES,
     body_of,
@@ -30,6 +29,7 @@ from napsac.markdown.runs import (
 )
 from napsac.rewrite.restyle import restyle
 from napsac.rewrite.steps import Steps
+from napsac.text.folding import caseless
 
 Line = list[Run]
 # Two apostrophes that look alike, and characters that do not show.

@@ -6,7 +6,7 @@ such a block, the diff writer can put it right.
 
 import re
 
-from napsac.format.links import linked_page_id
+from napsac.format.addresses import linked_page_id
 from napsac.markdown.blocks import body_of, children_of, is_blank, kind_of, own_text
 from napsac.markdown.limits import fits
 from napsac.markdown.link_syntax import notion_accepts

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 from typing import Any
 
-from napsac.format.links import comparable_url
+from napsac.format.addresses import comparable_url
 from napsac.markdown.inline_writer import write_inline
 from napsac.markdown.link_syntax import with_comparable_links
 from napsac.markdown.runs import (

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 
 from napsac.errors import InvalidInput
 from napsac.format import paths
-from napsac.format.text import caseless, clean
 from napsac.markdown.document import Document
 from napsac.markdown.inline_parser import parse_inline
 from napsac.markdown.inline_writer import read_inline
@@ -14,11 +13,13 @@ from napsac.markdown.runs import text_of
 from napsac.results import joined_warnings
 from napsac.search.results import GrepLine, GrepResult
 from napsac.search.scope import Scope
-from napsac.search.texts import FileText, Texts, titles_in
-from napsac.tree.archive import archived_pages
-from napsac.tree.pages import Page
-from napsac.tree.readings import Readings
-from napsac.tree.workspace import Workspace
+from napsac.store.archive import archived_pages
+from napsac.store.readings import Readings
+from napsac.store.texts import FileText, Texts, titles_in
+from napsac.store.tree import Page
+from napsac.store.workspace import Workspace
+from napsac.text.folding import caseless
+from napsac.text.plain import clean
 
 MAX_TEXT_LENGTH = 2000
 # What `get` and Notion's Markdown may each write in their own way, whole or cut off: a tag, an
@@ -31,7 +32,6 @@ _PAGE_ID = re.compile(r"[0-9a-f]{32}")
 
 def grep(
     workspace: Workspace,
-    texts: Texts,
     text: str,
     *,
     directory: str | None,
@@ -44,6 +44,7 @@ def grep(
     scope = Scope.listed(workspace, directory)
     tree, listed_at = scope.tree, workspace.now()
     files = sorted((page for page in tree.files if scope.holds(page.path)), key=_by_path)
+    texts = Texts(workspace)
     cached = texts.cached(tree, files, within=scope.top_directory, fresh=fresh)
     titles = {page_id.replace("-", ""): title for page_id, title in titles_in(tree).items()}
     files = [page for page in files if page not in cached or wanted.may_be_in(cached[page], titles)]

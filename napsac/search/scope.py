@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from napsac.format import paths
-from napsac.format.text import shorten
-from napsac.tree.pages import Page, Tree, twin_warning
-from napsac.tree.workspace import Workspace
+from napsac.store.tree import Page, Tree, twin_warning
+from napsac.store.workspace import Workspace
+from napsac.text.plain import shorten
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from napsac.format.header import Header
 from napsac.format.opening import with_labels
-from napsac.format.text import one_line
 from napsac.markdown.notion_markdown import prose_lines
 from napsac.search.words import folded, other_terms_in, parts_of, terms_in, words_in
+from napsac.text.plain import one_line
 
 SNIPPET_LENGTH = 280
 _LEAD_IN = 60

@@ -8,17 +8,17 @@ from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.budget import LEFT_OUT, characters_in, count_tokens, count_within
 from napsac.format.rows import has_tag
-from napsac.format.text import clean, one_line, plural, shorten
 from napsac.results import joined_warnings
 from napsac.search.query import Query
 from napsac.search.ranking import Hit, rank
 from napsac.search.results import SearchHit, SearchResult
 from napsac.search.scope import Scope
 from napsac.search.searchable import Searchable
-from napsac.search.texts import Texts, is_settled
-from napsac.tree.pages import Page
-from napsac.tree.readings import Readings
-from napsac.tree.workspace import Workspace
+from napsac.store.readings import Readings
+from napsac.store.texts import Texts, is_settled
+from napsac.store.tree import Page
+from napsac.store.workspace import Workspace
+from napsac.text.plain import clean, one_line, plural, shorten
 
 MAX_AGE = timedelta(minutes=5)
 _MAX_QUERY_LENGTH = 2000
@@ -37,8 +37,8 @@ class _Remembered(NamedTuple):
 class Searcher:
     """It keeps the files that it has analysed for a few minutes, with or without a cache file."""
 
-    def __init__(self, workspace: Workspace, texts: Texts, tokens: int | None) -> None:
-        self._workspace, self._texts, self._tokens = workspace, texts, tokens
+    def __init__(self, workspace: Workspace, tokens: int | None) -> None:
+        self._workspace, self._texts, self._tokens = workspace, Texts(workspace), tokens
         self._remembered: dict[Page, _Remembered] = {}
 
     def search(

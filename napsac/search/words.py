@@ -10,8 +10,8 @@ from itertools import chain, pairwise
 import regex
 import snowballstemmer
 
-from napsac.format.text import fold
 from napsac.search.dates import take_dates
+from napsac.text.folding import fold
 
 STOP_WORDS = frozenset(
     re.findall(

@@ -4,20 +4,20 @@ from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.rows import INTRO
 from napsac.format.rules import CONVENTIONS_PAGE
-from napsac.format.text import clean
-from napsac.index.page import IndexPage
 from napsac.markdown.blocks import children_of, kind_of, own_text, walk
 from napsac.markdown.document import Document
 from napsac.markdown.runs import Block
 from napsac.memory.api import Memory
-from napsac.memory.session import Session, workspace_of, writing
 from napsac.results import Result, joined_warnings
 from napsac.rewrite.erasure import Erasure, holds
-from napsac.tree.archive import half_archived
-from napsac.tree.pages import Page, Tree
-from napsac.tree.readings import Readings
-from napsac.tree.workspace import Workspace
-from napsac.upkeep.sections import quotes
+from napsac.store.archive import half_archived
+from napsac.store.index.page import IndexPage
+from napsac.store.readings import Readings
+from napsac.store.session import Session, writing
+from napsac.store.tree import Page, Tree
+from napsac.store.workspace import Workspace
+from napsac.text.plain import clean
+from napsac.upkeep.journals.sections import quotes
 
 _MAX_TEXT_LENGTH = 2000
 _NOTION_KEEPS = (
@@ -61,7 +61,7 @@ def plan_erase(memory: Memory, text: str) -> ErasePlan:
     text = clean(text).strip()
     if not 0 < len(text) <= _MAX_TEXT_LENGTH or "\n" in text:
         raise InvalidInput(f"Give one line of up to {_MAX_TEXT_LENGTH:,} characters.")
-    workspace = workspace_of(memory)
+    workspace = memory.workspace
     tree = workspace.tree()
     pages = _read_everything(workspace, tree)
     lines = [
@@ -82,7 +82,7 @@ def erase(memory: Memory, plan: ErasePlan) -> Erased:
     agreed: dict[str, set[str]] = {}
     for found in plan.lines:
         agreed.setdefault(found.page_id, set()).add(found.line)
-    with writing(memory, "The erasure", remedy="erasing again finishes it") as session:
+    with writing(memory.workspace, "The erasure", remedy="erasing again finishes it") as session:
         # Even a page that no longer has the text may have an older copy in the cache.
         session.texts.cached(session.tree, session.tree.files, fresh=True)
         removed = sum(

@@ -2,59 +2,55 @@
 
 from collections.abc import Sequence
 
-from napsac.errors import InvalidInput, NotFound, NotionError
+from napsac.errors import InvalidInput, NotionError
 from napsac.format import paths
 from napsac.format.header import Header
-from napsac.format.text import shorten
+from napsac.links.following import Links
 from napsac.memory.api import Memory
-from napsac.memory.session import Session, writing
 from napsac.results import Result
-from napsac.tree.archive import archived_title, forgotten, forgotten_as, half_archived
-from napsac.tree.pages import Page
-from napsac.upkeep.links import Links
+from napsac.store.archive import archived_title, forgotten, forgotten_as, half_archived
+from napsac.store.session import Session, writing
+from napsac.store.tree import Page
+from napsac.text.plain import shorten
 
 TRASH = "Notion's trash"
 
 
-class Forgotten(Result):
+class ForgottenFile(Result):
     path: str
     url: str
     went_to: str
     still_named_by: list[str]
+
+
+class Forgotten(Result):
+    files: list[ForgottenFile]
     warning: str | None = None
 
 
-def forget(
-    memory: Memory, path: str, *, trash: bool = False, fresh: bool = False, dry_run: bool = False
-) -> Forgotten:
-    """Move a file under `_archive`, or to Notion's trash: out of the index, search and export.
-
-    The other files are then searched for links to it, without the cache if `fresh`.
-    """
-    if paths.is_directory(path):
-        raise NotFound(f"{path} is a directory. Give the path of one file in it.")
-    return forget_all(memory, [path], trash=trash, fresh=fresh, dry_run=dry_run)[0]
-
-
-def plan_forget(memory: Memory, wanted: Sequence[str], *, trash: bool = False) -> list[Forgotten]:
-    """What `forget_all` would move, without the slow search for files that link to them."""
-    with writing(memory, "The removal", dry_run=True) as session:
+def plan_forget(memory: Memory, wanted: str | Sequence[str], *, trash: bool = False) -> Forgotten:
+    """What `forget` would move, without the slow search for files that link to them."""
+    with writing(memory.workspace, "The removal", dry_run=True) as session:
         pages = _find(session, _checked(wanted), trash)
-    return [_result(session, page, trash, []) for page in pages]
+    return _result(session, pages, trash, {})
 
 
-def forget_all(
+def forget(
     memory: Memory,
-    wanted: Sequence[str],
+    wanted: str | Sequence[str],
     *,
     trash: bool = False,
     fresh: bool = False,
     dry_run: bool = False,
-) -> list[Forgotten]:
-    """Forget several files, or all in a directory such as `old/`. One wrong path stops them all."""
+) -> Forgotten:
+    """Move files under `_archive`, or to Notion's trash: out of the index, search and export.
+
+    `wanted` is a path, a directory such as `old/`, or several. One wrong path stops them all.
+    The other files are then searched for links to them, without the cache if `fresh`.
+    """
     wanted = _checked(wanted)
     subject = f"The removal of {shorten(', '.join(wanted), 200)}"
-    with writing(memory, subject, dry_run=dry_run) as session:
+    with writing(memory.workspace, subject, dry_run=dry_run) as session:
         pages = _find(session, wanted, trash)
         openings = session.workspace.read_all(pages, session.workspace.read_opening).contents
         headers = {page: openings[page].labels if page in openings else Header() for page in pages}
@@ -63,13 +59,14 @@ def forget_all(
             session.drop_if_empty(directory)
         session.mend_index()
         named_by = _naming(session, headers, fresh)
-    return [_result(session, page, trash, named_by.get(page, [])) for page in pages]
+    return _result(session, pages, trash, named_by)
 
 
-def _checked(wanted: Sequence[str]) -> list[str]:
-    if isinstance(wanted, str) or not wanted:
-        raise InvalidInput("Give a list of paths to forget.")
-    return list(map(paths.as_given, wanted))
+def _checked(wanted: str | Sequence[str]) -> list[str]:
+    given = [wanted] if isinstance(wanted, str) else wanted
+    if not given:
+        raise InvalidInput("Give a path to forget.")
+    return list(map(paths.as_given, given))
 
 
 def _find(session: Session, wanted: list[str], trash: bool) -> list[Page]:
@@ -108,7 +105,7 @@ def _naming(session: Session, pages: dict[Page, Header], fresh: bool) -> dict[Pa
     try:
         sources = Links(session, pages, fresh=fresh).leading_to(list(pages))
     except NotionError as error:
-        session.warn(f"The other files were not searched for links. {error}")
+        session.warn(f"The other files were not searched for links. {error.cause}")
         return {}
     return {
         page: sorted(source.path for source in found if source not in pages)
@@ -116,12 +113,16 @@ def _naming(session: Session, pages: dict[Page, Header], fresh: bool) -> dict[Pa
     }
 
 
-def _result(session: Session, page: Page, trash: bool, named_by: list[str]) -> Forgotten:
-    went_to = TRASH if trash else archived_title(page, session.workspace.today())
-    return Forgotten(
-        path=page.path,
-        url=page.url,
-        went_to=went_to,
-        still_named_by=named_by,
-        warning=session.warning,
-    )
+def _result(
+    session: Session, pages: list[Page], trash: bool, named_by: dict[Page, list[str]]
+) -> Forgotten:
+    files = [
+        ForgottenFile(
+            path=page.path,
+            url=page.url,
+            went_to=TRASH if trash else archived_title(page, session.workspace.today()),
+            still_named_by=named_by.get(page, []),
+        )
+        for page in pages
+    ]
+    return Forgotten(files=files, warning=session.warning)

@@ -6,52 +6,47 @@ from napsac.errors import Conflict, InvalidInput, NotFound
 from napsac.format import paths
 from napsac.format.dates import counts_days
 from napsac.format.header import Header
-from napsac.index.survey import row_for
+from napsac.links.following import Links
 from napsac.memory.api import Memory
-from napsac.memory.session import Session, writing
 from napsac.results import Result
-from napsac.tree.archive import title_under, versions_of
-from napsac.tree.pages import Page, Tree
-from napsac.upkeep.links import Links
+from napsac.store.archive import title_under, versions_of
+from napsac.store.index.survey import row_for
+from napsac.store.session import Session, writing
+from napsac.store.tree import Page, Tree
+
+
+class MovedFile(Result):
+    old_path: str
+    path: str
+    url: str
 
 
 class Moved(Result):
     """`headers_updated` names the files whose links were respelled, in header or text."""
 
-    old_path: str
-    path: str
-    url: str
+    files: list[MovedFile]
     headers_updated: list[str]
     warning: str | None = None
+
+
+def plan_move(memory: Memory, old: str, new: str) -> Moved:
+    """What `move` would move, without the slow search for links to respell."""
+    old, new = _checked(old, new)
+    with writing(memory.workspace, f"The move of {old}", dry_run=True) as session:
+        moves = _plan(session, old, new)
+    return _result(session, _pending(session.tree, moves), [])
 
 
 def move(
     memory: Memory, old: str, new: str, *, fresh: bool = False, dry_run: bool = False
 ) -> Moved:
-    """Retitle and move the page itself, so that its id, comments and history stay.
+    """Move a file, or every file in a directory such as `old/`. One taken path stops them all.
 
-    Links to it in other files are respelled, and its earlier versions follow it. `fresh` looks
-    for those links without the cache.
+    The page itself moves, so its id, comments and versions stay. Links to it in other files are
+    respelled. `fresh` looks for those links without the cache.
     """
-    if paths.is_directory(old):
-        raise NotFound(f"{old} is a directory. Give the path of one file in it.")
-    return move_all(memory, old, new, fresh=fresh, dry_run=dry_run)[0]
-
-
-def plan_move(memory: Memory, old: str, new: str) -> list[Moved]:
-    """What `move_all` would move, without the slow search for links to respell."""
     old, new = _checked(old, new)
-    with writing(memory, f"The move of {old}", dry_run=True) as session:
-        moves = _plan(session, old, new)
-    return _results(session, _pending(session.tree, moves), [])
-
-
-def move_all(
-    memory: Memory, old: str, new: str, *, fresh: bool = False, dry_run: bool = False
-) -> list[Moved]:
-    """Move a file, or every file in a directory such as `old/`. One taken path stops them all."""
-    old, new = _checked(old, new)
-    with writing(memory, f"The move of {old}", dry_run=dry_run) as session:
+    with writing(memory.workspace, f"The move of {old}", dry_run=dry_run) as session:
         moves = _plan(session, old, new)
         moving = {page.id for page in moves}
         pending = _pending(session.tree, moves)
@@ -69,7 +64,7 @@ def move_all(
         _warn_of_renewal(session, [page for page in relinked if page.id not in moving])
         for change in changes:
             session.write(change)
-    return _results(session, pending or moves, sorted(change.path for change in changes))
+    return _result(session, pending or moves, sorted(change.path for change in changes))
 
 
 def _checked(old: str, new: str) -> tuple[str, str]:
@@ -177,14 +172,6 @@ def _warn_of_renewal(session: Session, pages: list[Page]) -> None:
         session.warn(f"The move counts as an edit, so it renews the expired ttl of {names}.")
 
 
-def _results(session: Session, moves: dict[Page, str], relinked: list[str]) -> list[Moved]:
-    return [
-        Moved(
-            old_path=page.path,
-            path=path,
-            url=page.url,
-            headers_updated=relinked,
-            warning=session.warning,
-        )
-        for page, path in moves.items()
-    ]
+def _result(session: Session, moves: dict[Page, str], relinked: list[str]) -> Moved:
+    files = [MovedFile(old_path=page.path, path=path, url=page.url) for page, path in moves.items()]
+    return Moved(files=files, headers_updated=relinked, warning=session.warning)

@@ -4,11 +4,11 @@ from collections import Counter
 from datetime import datetime
 
 from napsac.format import paths
-from napsac.format.links import page_url
-from napsac.index.survey import Survey
-from napsac.memory.api import Memory, workspace_of
+from napsac.format.addresses import page_url
+from napsac.memory.api import Memory
 from napsac.notion.pages import title_of
 from napsac.results import Result
+from napsac.store.index.survey import Survey
 
 _RECENT = 10
 
@@ -31,7 +31,7 @@ class Status(Result):
 
 def status(memory: Memory) -> Status:
     """An overview that reads only the pages whose rows may be out of date."""
-    workspace = workspace_of(memory)
+    workspace = memory.workspace
     survey = Survey.take(workspace)
     tree, rows = survey.tree, survey.true_rows()
     counts = Counter(paths.valid_directory(page.path) for page in tree.files)

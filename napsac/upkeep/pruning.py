@@ -7,15 +7,15 @@ from pydantic import Field
 from napsac.errors import Conflict, InvalidInput
 from napsac.format import paths
 from napsac.format.dates import page_date
-from napsac.index.survey import row_for
+from napsac.links.targets import Names
 from napsac.markdown.document import Document
-from napsac.memory.api import Memory, workspace_of
-from napsac.memory.session import writing
+from napsac.memory.api import Memory
 from napsac.results import Result
-from napsac.tree.archive import archived_pages, day_and_path, half_archived, is_version
-from napsac.tree.link_targets import Names
-from napsac.tree.lookalikes import lookalikes
-from napsac.tree.pages import Page
+from napsac.store.archive import archived_pages, day_and_path, half_archived, is_version
+from napsac.store.index.survey import row_for
+from napsac.store.lookalikes import lookalikes
+from napsac.store.session import writing
+from napsac.store.tree import Page
 
 VERSION_DAYS = 30
 
@@ -57,7 +57,7 @@ def plan_prune(memory: Memory, *, keep: int | None = None) -> PrunePlan:
     """Files past their `ttl`, superseded, or beyond the `keep` most recent; and old versions."""
     if keep is not None and keep < 0:
         raise InvalidInput("The number of files to keep cannot be negative.")
-    workspace = workspace_of(memory)
+    workspace = memory.workspace
     tree = workspace.tree()
     readings = workspace.read_files(tree)
     files = readings.contents
@@ -91,7 +91,7 @@ def prune(memory: Memory, plan: PrunePlan) -> Pruned:
     A file that was edited since the plan is a `Conflict`.
     """
     shas = {proposal.page_id: proposal.sha for proposal in plan.proposals}
-    with writing(memory, "The pruning") as session:
+    with writing(memory.workspace, "The pruning") as session:
         pages = [page for page in session.tree.distinct_files() if page.id in shas]
         files = session.workspace.read_all(pages, session.read)
         for page, document in files.contents.items():

@@ -2,12 +2,12 @@
 
 from napsac.errors import Conflict, NotFound
 from napsac.format import paths
-from napsac.format.text import shorten
 from napsac.memory.api import Memory
-from napsac.memory.session import Session, writing
 from napsac.results import Result
-from napsac.tree.archive import day_and_path, forgotten, forgotten_as
-from napsac.tree.pages import Page
+from napsac.store.archive import day_and_path, forgotten, forgotten_as
+from napsac.store.session import Session, writing
+from napsac.store.tree import Page
+from napsac.text.plain import shorten
 
 _PLACEHOLDER = "being restored"
 
@@ -27,7 +27,7 @@ def restore(memory: Memory, path: str, *, dry_run: bool = False) -> Restored:
     """
     day, path = day_and_path(paths.normal(path))
     path = paths.as_given(path)
-    with writing(memory, f"The restoration of {path}", dry_run=dry_run) as session:
+    with writing(memory.workspace, f"The restoration of {path}", dry_run=dry_run) as session:
         restored = [one for one in session.tree.matches(path) if is_being_restored(session, one)]
         if restored:
             page = restored[0]

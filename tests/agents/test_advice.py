@@ -10,7 +10,7 @@ import napsac
 from napsac.agents.advice import Advice
 
 ADVICE = Advice({"list": "memory_list", "undo": "memory_undo"}, "memory_list", "memory_get")
-REACHED_BY_TOOLS = ("upkeep", "memory", "search", "index", "tree", "notion", "rewrite", "format")
+REACHED_BY_TOOLS = ("upkeep", "memory", "search", "links", "store", "notion", "rewrite", "format")
 SHELL = re.compile(r"napsac [a-z]|(?<![\w-])--[a-z]{2}|NAPSAC_[A-Z]|NOTION_[A-Z]")
 
 

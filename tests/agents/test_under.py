@@ -8,7 +8,7 @@ import pytest
 from napsac import NapsacError, upkeep
 from napsac.agents import Toolbox
 from napsac.errors import InvalidInput
-from napsac.format.links import page_url
+from napsac.format.addresses import page_url
 from napsac.memory.api import confined
 from tests.agents.helpers import errors_in, refuse_other_directories
 from tests.world import DAY, World

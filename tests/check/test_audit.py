@@ -11,7 +11,7 @@ from napsac.check import REPORT_SCHEMA, audit
 from napsac.check.rules import RULES
 from napsac.cli import run
 from napsac.errors import NotionError
-from napsac.format.links import page_url
+from napsac.format.addresses import page_url
 from napsac.sandbox import Sandbox
 from napsac.upkeep import forget
 from tests.check.helpers import TOKEN, add_file, fix, mention, pasted, refuse, set_settings, text_of

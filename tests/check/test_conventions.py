@@ -6,7 +6,7 @@ from napsac import to_blocks
 from napsac.check import audit
 from napsac.check.rules import RULES
 from napsac.format.rules import CONVENTIONS_PAGE
-from napsac.tree.conventions import Conventions, read_conventions
+from napsac.store.conventions import Conventions, read_conventions
 from tests.check.helpers import add_file, block, fix, pasted, set_conventions, set_settings
 
 LINES = ("other directories: refused", "required fields: tags, description")

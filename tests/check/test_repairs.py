@@ -4,8 +4,8 @@ import pytest
 
 from napsac import to_blocks
 from napsac.check import audit
-from napsac.format.similarity import words
 from napsac.markdown.blocks import own_text
+from napsac.text.similarity import words
 from napsac.upkeep import note
 from tests.check.helpers import (
     MARKDOWN,

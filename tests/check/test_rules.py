@@ -3,7 +3,7 @@
 import pytest
 
 from napsac.check import audit
-from napsac.format.links import page_url
+from napsac.format.addresses import page_url
 from napsac.upkeep import digest, note
 from tests.check.helpers import TOKEN, add_file, block, found, mention, pasted, set_settings
 from tests.world import DAY

@@ -137,8 +137,9 @@ def test_page_text_cannot_drive_a_terminal(napsac, world, monkeypatch):
 def test_an_argument_in_a_code_page_is_read_as_a_file_would_be(napsac, world):
     world.memory.update("a/b", "Tea")
     latin = b"Caf\xe9".decode(errors="surrogateescape")
-    assert "Windows-1252" in napsac("update", "a/b", "--replace", "Tea", latin).err
-    assert "Windows-1252" in napsac("note", "home", latin).err
+    for command in (("update", "a/b", "--replace", "Tea", latin), ("note", "home", latin)):
+        assert "byte 4 is 0xE9" in napsac(*command).err
+        assert napsac(*command, "--encoding", "windows-1252").code == 0
     assert world.memory.get("a/b").content == "Café\n"
     assert world.memory.get("journal/home").content.endswith("Café\n")
     napsac("note", "home", b"Dzi\xeaki".decode(errors="surrogateescape"), "--encoding", "cp1250")

@@ -14,9 +14,8 @@ from napsac.format.budget import count_tokens
 from napsac.hosts import HOSTS
 from napsac.hosts.rendering import render_agent_prompt, render_prompt, render_skill
 from napsac.markdown.document import Document
-from napsac.memory.api import workspace_of
 from napsac.sandbox import Sandbox
-from napsac.upkeep.journal import Note, read_notes
+from napsac.upkeep.journals.noting import Note, read_notes
 from scripts.generate import REPOSITORY, generated_files
 
 SKILL = render_skill()
@@ -161,7 +160,7 @@ def test_every_page_example_written_through_the_connector_reads_right(tmp_path):
     assert (row.path, row.tags) == ("projects/ledger", ["billing", "q3"])
     assert (row.description, row.updated) == (rules.EXAMPLE_ROW.description, date(2026, 12, 25))
     assert audit(memory).errors == 0
-    page = Document.from_blocks(workspace_of(memory).notion.tree(written["id"]))
+    page = Document.from_blocks(memory.workspace.notion.tree(written["id"]))
     assert page.text == Document.from_blocks(to_blocks(rules.CONVENTIONS_PAGE)).text
 
     create_file("context/general", starter)
@@ -171,7 +170,7 @@ def test_every_page_example_written_through_the_connector_reads_right(tmp_path):
     assert memory.get("profiles/email").content.startswith("---\ndescription: How Noor writes")
 
     version = create(sandbox.root_id, rules.SHARED["kept_title"], kept)
-    assert [block["type"] for block in workspace_of(memory).notion.tree(version["id"])] == ["code"]
+    assert [block["type"] for block in memory.workspace.notion.tree(version["id"])] == ["code"]
 
     create_file("journal/taxis", rules.SHARED["note_example"])
     (figure,) = read_notes(Document.from_text(memory.get("journal/taxis").content))
@@ -194,7 +193,7 @@ def test_what_the_library_writes_looks_as_the_skill_shows_it(tmp_path):
         return Connector(tmp_path).call("notion-fetch", {"id": page_id})["text"]
 
     assert examples("SKILL.md")[1] in fetch(saved.page_id)
-    index = fetch(workspace_of(memory).top().system_page("_index").id)
+    index = fetch(memory.workspace.top().system_page("_index").id)
     shape = re.sub(
         r'url="[^"]*"', 'url="PAGE_URL"', re.sub(r"\d{4}-\d\d-\d\d", "2026-12-25", index)
     )

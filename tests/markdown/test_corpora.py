@@ -5,7 +5,7 @@ import json
 import pytest
 
 from benchmarks.markdown import load_corpora, load_scorer, score
-from napsac.format.links import page_id
+from napsac.format.addresses import page_id
 from napsac.markdown.document import Document
 from tests.markdown.helpers import SHARED, body, github_html, needs_shared, read, round_trip
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from napsac import to_blocks
-from napsac.format.links import comparable_url
+from napsac.format.addresses import comparable_url
 from napsac.markdown.link_syntax import notion_accepts
 from napsac.markdown.runs import SOURCE, from_rich_text
 from napsac.sandbox import links

@@ -5,7 +5,6 @@ import pytest
 
 from napsac import to_blocks, to_markdown
 from napsac.errors import NotionError, SetupError
-from napsac.memory.session import workspace_of
 from napsac.notion.connection import Connection
 from napsac.notion.pages import Notion, title_of
 from tests.world import Outage, World
@@ -38,7 +37,7 @@ def test_a_lost_reply_never_makes_a_second_page(applied):
     world = World(personal_token=True)
     world.wire.outage = Outage(0, applied, for_good=False)
     with pytest.raises(NotionError, match='"Mine" under Private'):
-        workspace_of(world.memory).notion.create_page(None, "Mine", [])
+        world.memory.workspace.notion.create_page(None, "Mine", [])
     assert len(world.wire.writes) == 1
 
 
@@ -59,4 +58,4 @@ def test_a_failure_that_names_the_saved_page_is_a_success():
 def test_a_request_that_never_left_is_sent_again():
     world = World(personal_token=True)
     world.wire.outage = Outage(0, False, False, httpx.ConnectError("no route"))
-    assert title_of(workspace_of(world.memory).notion.create_page(None, "Mine", [])) == "Mine"
+    assert title_of(world.memory.workspace.notion.create_page(None, "Mine", [])) == "Mine"

@@ -11,11 +11,11 @@ from napsac import to_blocks
 from napsac.check import audit
 from napsac.errors import Conflict, InvalidInput, NotionError
 from napsac.format import rules
-from napsac.format.links import page_url
+from napsac.format.addresses import page_url
+from napsac.links.relinking import mentions
 from napsac.markdown.blocks import make_block
 from napsac.markdown.runs import plain
 from napsac.pack import backup, export, migrate, plan_migration
-from napsac.tree.file_links import mentions
 from napsac.upkeep import forget, note, restore, undo
 from tests.pack.helpers import front, move_in, unzipped, write, zipped
 from tests.stopping import stopped_runs

@@ -11,7 +11,8 @@ import pytest
 from napsac import Memory, to_blocks
 from napsac.memory.api import confined
 from napsac.sandbox import Sandbox
-from napsac.search import cache as cache_module
+from napsac.store import cache as cache_module
+from napsac.store.texts import Texts
 from napsac.upkeep import erase, forget, move, plan_erase
 from tests.search.helpers import add, found, pages_read
 from tests.world import DAY, MINUTE, World
@@ -41,7 +42,7 @@ def holds(cache, text):
 
 def drop(world, cache, path):
     memory = world.cold(cache=cache)
-    memory._texts.drop(memory._workspace.find(path))
+    Texts(memory.workspace).drop(memory.workspace.find(path))
 
 
 def edit_unnoticed(world, page_id, text):
@@ -183,7 +184,7 @@ def test_references_are_found_through_it(world, cache, animals):
     world.wait(10 * MINUTE)
     found(world.cold(cache=cache), "walrus")
     forgotten = forget(world.cold(cache=cache), "context/animals", dry_run=True)
-    assert (forgotten.still_named_by, pages_read(world)) == (["context/zoo"], 0)
+    assert (forgotten.files[0].still_named_by, pages_read(world)) == (["context/zoo"], 0)
     move(world.cold(cache=cache), "context/animals", "context/beasts")
     assert "related: context/beasts" in world.person.get("context/zoo").content
 
@@ -232,13 +233,13 @@ def test_text_erased_while_another_process_reads_it_is_not_saved(world, cache, m
     page_id = add(world, "animals", "walrus")
     world.wait(10 * MINUTE)
     eraser = world.cold(cache=cache)
-    pages, send = eraser._workspace.find("context/animals"), world.sandbox.handle_request
+    pages, send = eraser.workspace.find("context/animals"), world.sandbox.handle_request
     asked = (page_id if moment == "/markdown" else pages[0].parent_id) + moment
 
     def erased_meanwhile(request):
         reply = send(request)
         if request.url.path.endswith(asked):
-            eraser._texts.drop(pages)
+            Texts(eraser.workspace).drop(pages)
         return reply
 
     monkeypatch.setattr(world.sandbox, "handle_request", erased_meanwhile)
@@ -298,7 +299,7 @@ def test_what_is_not_a_cache_is_left_as_it_is(world, cache, caplog, kind):
     memory = world.cold(cache=cache / "below" if kind == "under a file" else cache)
     assert found(memory, "walrus") == ["context/animals"]
     assert len([one for one in caplog.messages if "without the cache" in one]) == 1
-    memory._texts.drop([])
+    Texts(memory.workspace).drop([])
     after = cache.stat()
     assert (after.st_ino, after.st_mode, after.st_mtime_ns) == (
         before.st_ino,

@@ -6,6 +6,7 @@ import pytest
 from benchmarks.search import path_of
 from napsac.errors import InvalidInput
 from napsac.search.grep import _Wanted
+from napsac.store.texts import Texts
 from napsac.upkeep import forget
 from tests.search.helpers import add, refuse
 from tests.search.test_options import mention
@@ -102,8 +103,8 @@ def test_the_cache_rules_out_no_piece_of_a_real_file(world):
         # Without code and images, so that the file is one that the cache can rule out.
         prose = re.sub(r"(?s)```.*?```|!\[|\$|<(?=\w)", "", source.read_text("utf-8"))[:6000]
         add(world, path_of(source.name).partition("/")[2], prose)
-    tree = world.memory._workspace.tree()
-    for page, file in world.memory._texts.read(tree, tree.files).contents.items():
+    tree = world.memory.workspace.tree()
+    for page, file in Texts(world.memory.workspace).read(tree, tree.files).contents.items():
         for line in filter(str.strip, world.memory.get(page.path).content.split("\n")):
             piece = line[chance.randrange(len(line)) :][: chance.choice((6, 12, 40))]
             for text in filter(str.strip, (piece, line[:2000])):

@@ -20,7 +20,7 @@ def ledger(world):
 
 
 def test_a_forgotten_file_is_out_of_sight_and_comes_back_whole(world, ledger):
-    assert forget(world.memory, f"{PATH}.md").went_to == TITLE
+    assert forget(world.memory, f"{PATH}.md").files[0].went_to == TITLE
     assert archived(world) == [(TITLE, ledger)]
     assert world.paths() == ["context/general"]
     assert world.memory.search("cutover").results == []
@@ -37,7 +37,7 @@ def test_forget_lists_the_files_that_name_it(world, ledger, refused):
     add_file(world, "context/text", f"- Top\n  - See {PATH}.")
     add_file(world, "context/other", f"The ledger, {PATH}-two and {PATH}/notes")
     refuse(world, refused)
-    named_by = forget(world.memory, PATH).still_named_by
+    named_by = forget(world.memory, PATH).files[0].still_named_by
     assert named_by == ["context/header", "context/mention", "context/text"]
 
 
@@ -71,7 +71,7 @@ def test_an_archived_title_picks_its_day(world, ledger):
 def test_repeating_trash_spares_an_older_archived_copy(world, ledger):
     forget(world.memory, PATH)
     second = world.memory.update(PATH, "Second.").page_id
-    assert forget(world.memory, PATH, trash=True).went_to == "Notion's trash"
+    assert forget(world.memory, PATH, trash=True).files[0].went_to == "Notion's trash"
     assert world.notion.page(second)["in_trash"]
     with pytest.raises(NotFound):
         forget(world.memory, PATH, trash=True)
@@ -79,7 +79,7 @@ def test_repeating_trash_spares_an_older_archived_copy(world, ledger):
 
 
 @pytest.mark.parametrize(
-    ("path", "error"), [("_index", InvalidInput), ("projects/", NotFound), ("ledger", NotFound)]
+    ("path", "error"), [("_index", InvalidInput), ("projects", NotFound), ("ledger", NotFound)]
 )
 def test_only_a_files_full_path_is_forgotten(world, ledger, path, error):
     with pytest.raises(error):
@@ -88,7 +88,7 @@ def test_only_a_files_full_path_is_forgotten(world, ledger, path, error):
 
 
 def test_dry_runs_write_nothing(world, ledger):
-    assert forget(world.cold(), PATH, dry_run=True).went_to == TITLE
+    assert forget(world.cold(), PATH, dry_run=True).files[0].went_to == TITLE
     assert not world.wire.writes
     forget(world.memory, PATH)
     assert restore(world.cold(), PATH, dry_run=True).came_from == TITLE
@@ -127,7 +127,7 @@ def test_repeating_finishes_an_interrupted_restore(world, ledger):
 
 def test_a_link_restores_the_older_of_two_forgotten_on_one_day(world):
     world.memory.update("projects/twice", "First")
-    older = forget(world.memory, "projects/twice").url
+    older = forget(world.memory, "projects/twice").files[0].url
     world.memory.update("projects/twice", "Second")
     forget(world.memory, "projects/twice")
     with pytest.raises(NotFound, match="It holds projects/twice"):

@@ -6,8 +6,9 @@ from napsac import to_blocks
 from napsac.errors import NotSaved
 from napsac.format.budget import count_tokens
 from napsac.markdown.document import Document
-from napsac.upkeep import command_merger, digest, digests, history, note
-from napsac.upkeep.sections import Section, split_sections, within_budget
+from napsac.upkeep import command_merger, digest, history, note
+from napsac.upkeep.journals import digests
+from napsac.upkeep.journals.sections import Section, split_sections, within_budget
 from tests.upkeep.helpers import interrupted, is_in_order
 
 TODAY, JOURNAL, DIGEST = "2026-12-25", "journal/ledger", "digests/ledger"

@@ -5,7 +5,7 @@ import pytest
 from napsac.errors import InvalidInput, PartlySaved
 from napsac.markdown.document import Document
 from napsac.upkeep import note
-from napsac.upkeep.notes import read_notes
+from napsac.upkeep.journals.notes import read_notes
 from tests.upkeep.helpers import interrupted, is_in_order
 from tests.world import DAY, Outage
 

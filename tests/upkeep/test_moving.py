@@ -60,7 +60,7 @@ def test_a_refused_move_writes_nothing(world, ledger, old, new, error):
 
 
 def test_a_dry_run_writes_nothing(world, ledger):
-    assert move(world.cold(), OLD, NEW, dry_run=True).path == NEW
+    assert move(world.cold(), OLD, NEW, dry_run=True).files[0].path == NEW
     assert not world.wire.writes
 
 
@@ -81,7 +81,7 @@ def test_a_move_into_a_directory_keeps_the_name_and_warns_of_a_renewed_ttl(world
     world.memory.update("context/trial", "---\nttl: 1d\n---\nParked")
     world.wait(3 * DAY)
     moved = move(world.memory, "context/trial", "projects/")
-    assert moved.path == "projects/trial"
+    assert moved.files[0].path == "projects/trial"
     assert "renews the expired ttl of context/trial" in moved.warning
 
 
@@ -97,10 +97,10 @@ def directory(world):
 def test_a_directory_moves_whole_with_its_links(directory):
     plan = upkeep.plan_move(directory.cold(), "old/", "new/")
     assert not directory.wire.writes
-    moved = upkeep.move_all(directory.memory, "old/", "new/")
+    moved = upkeep.move(directory.memory, "old/", "new/")
     assert (
-        [one.path for one in plan]
-        == [one.path for one in moved]
+        [one.path for one in plan.files]
+        == [one.path for one in moved.files]
         == ["new/a", "new/b", "new/deep/c"]
     )
     assert directory.memory.get("new/a").content == "See [[b]] and [c](deep/c.md)\n"
@@ -121,16 +121,16 @@ def test_a_directory_moves_whole_with_its_links(directory):
 def test_one_wrong_path_moves_nothing(directory, old, new, error):
     directory.memory.update("older/b", "Taken")
     with pytest.raises(error):
-        upkeep.move_all(directory.cold(), old, new)
+        upkeep.move(directory.cold(), old, new)
     assert not directory.wire.writes
 
 
 def test_several_files_and_a_directory_are_forgotten_together(directory):
     with pytest.raises(NotFound):
-        upkeep.forget_all(directory.cold(), ["old/", "older/none"])
+        upkeep.forget(directory.cold(), ["old/", "older/none"])
     assert not directory.wire.writes
-    results = upkeep.forget_all(directory.memory, ["old/", "context/general"])
-    assert {one.path: one.still_named_by for one in results} == {
+    results = upkeep.forget(directory.memory, ["old/", "context/general"])
+    assert {one.path: one.still_named_by for one in results.files} == {
         "old/a": ["older/d"],
         "old/b": [],
         "old/deep/c": [],
@@ -141,10 +141,10 @@ def test_several_files_and_a_directory_are_forgotten_together(directory):
 
 def test_a_directory_that_cannot_move_says_why(world, ledger):
     with pytest.raises(InvalidInput, match=r"not a valid directory\. Try new-home/$"):
-        upkeep.move_all(world.memory, "context/", "New Home/")
+        upkeep.move(world.memory, "context/", "New Home/")
     world.add_page(world.id_of("context/"), OLD, "A twin")
     with pytest.raises(Conflict, match="would become projects/ledger"):
-        upkeep.move_all(world.memory, "context/", "projects/")
+        upkeep.move(world.memory, "context/", "projects/")
 
 
 @pytest.mark.slow

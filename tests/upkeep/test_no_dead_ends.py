@@ -32,12 +32,12 @@ def lived_in(world):
 
 COMMANDS = {
     "forget": lambda memory: upkeep.forget(memory, "old/a"),
-    "forget several": lambda memory: upkeep.forget_all(memory, ["p/c", "old/"]),
+    "forget several": lambda memory: upkeep.forget(memory, ["p/c", "old/"]),
     "restore one of two": lambda memory: upkeep.restore(memory, "p/twice"),
     "undo forgetting": lambda memory: upkeep.undo(memory, "p/twice"),
     "undo": lambda memory: upkeep.undo(memory, "old/a"),
     "move": lambda memory: upkeep.move(memory, "old/a", "new/d"),
-    "move a directory": lambda memory: upkeep.move_all(memory, "old/", "new/"),
+    "move a directory": lambda memory: upkeep.move(memory, "old/", "new/"),
     "prune": lambda memory: upkeep.prune(memory, upkeep.plan_prune(memory)),
     "erase": lambda memory: upkeep.erase(memory, upkeep.plan_erase(memory, "Ottilie")),
     "note": lambda memory: upkeep.note(memory, "work", "Two"),

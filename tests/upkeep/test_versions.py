@@ -190,7 +190,7 @@ def test_an_undo_leaves_a_key_that_the_file_still_has(world):
 
 def test_a_forgotten_page_is_brought_back_by_its_link(world):
     world.memory.update("p/gone", "Text")
-    upkeep.undo(world.memory, upkeep.forget(world.memory, "p/gone").url)
+    upkeep.undo(world.memory, upkeep.forget(world.memory, "p/gone").files[0].url)
     assert world.memory.get("p/gone").content == "Text\n"
 
 
@@ -204,6 +204,6 @@ def test_an_undo_counts_the_later_edits_that_it_takes_back(world):
 def test_an_undo_of_a_forgotten_directory_names_its_files(world):
     for path in ("old/a", "old/b"):
         world.memory.update(path, "Fact")
-    upkeep.forget_all(world.memory, ["old/"])
+    upkeep.forget(world.memory, ["old/"])
     with pytest.raises(InvalidInput, match="old/a, old/b"):
         upkeep.undo(world.memory, "old/")

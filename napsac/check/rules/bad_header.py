@@ -18,12 +18,12 @@ from napsac.check.rewriting import safe_rewrite, unfinished
 from napsac.check.snapshot import Snapshot
 from napsac.format import dates
 from napsac.format.header import Header
-from napsac.format.secrets import redacted
-from napsac.format.text import shorten
+from napsac.links.relinking import mentions
 from napsac.markdown.blocks import is_blank, kind_of
 from napsac.markdown.document import Document, join
-from napsac.tree.file_links import mentions
-from napsac.tree.pages import Page
+from napsac.store.tree import Page
+from napsac.text.plain import shorten
+from napsac.text.secrets import redacted
 
 SEVERITY = "error"
 _ID = "bad-header"

@@ -11,8 +11,8 @@ from napsac.check.findings import Problem
 from napsac.check.repairs import Rename
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
-from napsac.format.secrets import redacted
-from napsac.tree.pages import Page
+from napsac.store.tree import Page
+from napsac.text.secrets import redacted
 
 SEVERITY = "error"
 

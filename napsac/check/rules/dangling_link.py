@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 from napsac.check.findings import Problem
 from napsac.check.snapshot import Snapshot
-from napsac.tree.file_links import mentions, typed_in_header
-from napsac.tree.link_targets import Names
-from napsac.tree.written_links import WrittenLink, links_in_body
+from napsac.links.relinking import mentions, typed_in_header
+from napsac.links.targets import Names
+from napsac.links.written import WrittenLink, links_in_body
 
 SEVERITY = "warning"
 

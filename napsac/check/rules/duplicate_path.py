@@ -13,7 +13,7 @@ from napsac.check.repairs import Archive, MergeDirectory, MergeJournal, Repair
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
 from napsac.markdown.document import Document
-from napsac.tree.pages import Page
+from napsac.store.tree import Page
 
 SEVERITY = "error"
 

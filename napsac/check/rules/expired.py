@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from napsac.check.findings import Problem
 from napsac.check.snapshot import Snapshot
-from napsac.index.survey import row_for
+from napsac.store.index.survey import row_for
 
 SEVERITY = "warning"
 

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from napsac.check.findings import Problem
 from napsac.check.invisible import suspect_characters
 from napsac.check.snapshot import Snapshot
-from napsac.format.text import plural
 from napsac.markdown.link_syntax import decode_entity
+from napsac.text.plain import plural
 
 SEVERITY = "warning"
 # How our Markdown spells the control characters and the byte-order mark that are on a page.

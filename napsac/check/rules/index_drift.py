@@ -12,9 +12,9 @@ from napsac.check.findings import Problem
 from napsac.check.repairs import AddTopics, RebuildIndex
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
-from napsac.index.page import Entry
-from napsac.index.survey import row_for
-from napsac.tree.pages import Page
+from napsac.store.index.page import Entry
+from napsac.store.index.survey import row_for
+from napsac.store.tree import Page
 
 SEVERITY = "error"
 

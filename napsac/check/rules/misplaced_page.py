@@ -10,7 +10,7 @@ from napsac.check.findings import Problem
 from napsac.check.repairs import Archive, MoveHome
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
-from napsac.tree.archive import half_archived
+from napsac.store.archive import half_archived
 
 SEVERITY = "error"
 

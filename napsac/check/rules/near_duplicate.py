@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from napsac.check.findings import Problem
 from napsac.check.snapshot import Snapshot
-from napsac.tree.lookalikes import lookalikes
+from napsac.store.lookalikes import lookalikes
 
 SEVERITY = "warning"
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 from napsac.check.findings import Problem
 from napsac.check.snapshot import Snapshot
-from napsac.format.secrets import find_secrets
 from napsac.markdown.blocks import kind_of
 from napsac.markdown.document import to_markdown
+from napsac.text.secrets import find_secrets
 
 SEVERITY = "error"
 _MARKDOWN_ESCAPE = re.compile(r"\\(?![A-Za-z])")

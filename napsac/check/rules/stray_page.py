@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from napsac.check.findings import Problem
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
-from napsac.tree.archive import half_archived
+from napsac.store.archive import half_archived
 
 SEVERITY = "warning"
 

@@ -9,7 +9,6 @@ from napsac.errors import Conflict, InvalidInput
 from napsac.format import dates, rules
 from napsac.format.header import split_frontmatter
 from napsac.format.rows import INTRO
-from napsac.index.survey import Survey
 from napsac.markdown.document import Document
 from napsac.memory.setup import STARTER
 from napsac.pack import provenance
@@ -18,8 +17,9 @@ from napsac.pack.backups.layout import Backup, SavedPage
 from napsac.pack.backups.pages import ReadPage, read_every_page
 from napsac.pack.earlier_runs import texts_of
 from napsac.pack.items import Action, Item
-from napsac.tree.pages import Tree
-from napsac.tree.workspace import Workspace
+from napsac.store.index.survey import Survey
+from napsac.store.tree import Tree
+from napsac.store.workspace import Workspace
 
 
 class Comparison:

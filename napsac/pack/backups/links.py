@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Mapping
 from typing import Any
 
-from napsac.format.links import find_page_id, linked_page_id, page_url
+from napsac.format.addresses import find_page_id, linked_page_id, page_url
 from napsac.markdown.blocks import body_of, kind_of
 from napsac.markdown.document import Document
 from napsac.markdown.runs import Run, to_rich_text

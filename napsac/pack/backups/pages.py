@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from napsac.format import paths
-from napsac.index.page import IndexPage
 from napsac.markdown.blocks import children_of, kind_of, walk, with_children
 from napsac.markdown.document import Document
 from napsac.markdown.runs import Block
-from napsac.tree.archive import half_archived
-from napsac.tree.pages import Page, Tree
-from napsac.tree.readings import require_all
-from napsac.tree.workspace import Workspace
+from napsac.store.archive import half_archived
+from napsac.store.index.page import IndexPage
+from napsac.store.readings import require_all
+from napsac.store.tree import Page, Tree
+from napsac.store.workspace import Workspace
 
 DIRECTORY = "directory"
 

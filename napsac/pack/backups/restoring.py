@@ -11,7 +11,6 @@ from datetime import datetime
 
 from napsac.errors import NotionError
 from napsac.format import paths
-from napsac.memory.session import Session
 from napsac.notion.pages import edited_at
 from napsac.pack.backups import links
 from napsac.pack.backups.comparison import Comparison, has_date, item_for
@@ -19,8 +18,9 @@ from napsac.pack.backups.layout import Backup, SavedPage
 from napsac.pack.backups.pages import ReadPage, own_text
 from napsac.pack.items import WRITING, Item
 from napsac.rewrite.diff import plan_rewrite
-from napsac.tree.pages import Page
-from napsac.tree.workspace import icon_for
+from napsac.store.session import Session
+from napsac.store.tree import Page
+from napsac.store.workspace import icon_for
 
 
 def restore(session: Session, backup: Backup) -> dict[str, Item]:

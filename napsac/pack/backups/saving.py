@@ -8,11 +8,12 @@ from pathlib import Path
 
 from napsac.errors import Conflict
 from napsac.format import dates, paths, rules
+from napsac.links.relinking import mentions
 from napsac.markdown.blocks import body_of, kind_of, walk
 from napsac.markdown.document import Document
 from napsac.markdown.placeholders import placeholder
 from napsac.markdown.runs import Block
-from napsac.memory.api import Memory, workspace_of
+from napsac.memory.api import Memory
 from napsac.memory.setup import STARTER
 from napsac.pack import provenance
 from napsac.pack.backups.layout import MANIFEST, VERSION, Backup, Manifest, SavedPage, ZipNames
@@ -21,8 +22,7 @@ from napsac.pack.backups.pages import DIRECTORY, ReadPage, read_every_page
 from napsac.pack.destination import check_files, write_files
 from napsac.pack.listing import listing
 from napsac.results import Result
-from napsac.tree.file_links import mentions
-from napsac.tree.pages import Tree
+from napsac.store.tree import Tree
 
 # Their words are not on the page, and the API does not hand them over.
 _NOT_HELD = ("child_database", "unsupported")
@@ -43,7 +43,7 @@ def backup(
     memory: Memory, file: str | os.PathLike[str], *, force: bool = False, dry_run: bool = False
 ) -> BackedUp:
     """Write the whole memory to a zip, or nothing. It replaces only a backup unless `force`."""
-    target, workspace = Path(file), workspace_of(memory)
+    target, workspace = Path(file), memory.workspace
     check_files(target.parent, [target.name], force=True)
     if os.path.lexists(target) and not force and not _is_backup(target):
         raise Conflict(f"{target} exists already and is not a backup. Pass --force to overwrite.")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from napsac.format.header import Header, split_frontmatter
-from napsac.format.text import one_line
 from napsac.markdown.outline import verbatim_lines
 from napsac.pack.entries import MARKDOWN_SUFFIXES
 from napsac.pack.formats.facts import header_of, path_for
@@ -20,6 +19,7 @@ from napsac.pack.formats.json_files import (
 )
 from napsac.pack.found import Found, LeftOut, SourceFile, valid_path
 from napsac.pack.source import Source
+from napsac.text.plain import one_line
 
 NAME = "Claude's export"
 _MEMORY_KEYS = ("conversations_memory", "project_memories", "memory_files")

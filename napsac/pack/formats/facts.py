@@ -8,9 +8,9 @@ from napsac.format import paths
 from napsac.format.budget import characters_in
 from napsac.format.header import Header
 from napsac.format.header_values import as_value
-from napsac.format.text import one_line, plural
 from napsac.pack.found import SourceFile
 from napsac.pack.source import Source
+from napsac.text.plain import one_line, plural
 
 # Under the 4,000 tokens from which `check` calls a file too large.
 _MOST_CHARACTERS = characters_in(3500)

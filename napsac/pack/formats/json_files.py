@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.dates import read_day
-from napsac.format.text import clean, one_line
 from napsac.pack.entries import MEGABYTE, Entry
 from napsac.pack.found import LeftOut
 from napsac.pack.source import Source
 from napsac.pack.zips import MAX_ZIP_BYTES
+from napsac.text.plain import clean, one_line
 
 MAX_JSON_BYTES = 50 * MEGABYTE
 _SUFFIXES = (".json", ".jsonl", ".ndjson")

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from napsac.errors import InvalidInput
 from napsac.format.header import ORIGINAL_NAME, Header, split_frontmatter
-from napsac.format.text import one_line
 from napsac.markdown.document import join
 from napsac.markdown.privacy import private_mark
 from napsac.pack.entries import Entry
 from napsac.pack.found import Found, LeftOut, SourceFile, valid_path
 from napsac.pack.single_file import Part, split_memory
 from napsac.pack.source import Source
+from napsac.text.plain import one_line
 
 PACK_INDEX = "index.md"
 _V1_FILE = "MEMORY.md"

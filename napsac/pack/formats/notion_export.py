@@ -8,12 +8,12 @@ from urllib.parse import unquote
 from napsac.format import paths
 from napsac.format.header import Header
 from napsac.format.header_quotes import read_quotes
-from napsac.format.text import one_line
 from napsac.markdown.document import join
 from napsac.markdown.outline import verbatim_lines
 from napsac.pack.formats.markdown import read_entry
 from napsac.pack.found import Found, LeftOut, SourceFile, with_distinct_paths
 from napsac.pack.source import Source
+from napsac.text.plain import one_line
 
 NAME = "Notion's Markdown export"
 _PAGE = re.compile(r"(?:^|/)(?:[^/]* )?[0-9a-f]{32}\.md$")

@@ -6,12 +6,12 @@ from pathlib import PurePosixPath
 
 from napsac.format import paths
 from napsac.format.header import split_frontmatter
-from napsac.format.text import one_line
 from napsac.markdown.builder import NUMBER_LEAP
 from napsac.pack.formats.facts import Fact, fact_files, header_of, path_for
 from napsac.pack.found import Found, LeftOut, SourceFile
 from napsac.pack.single_file import UNHEADED_PATH, Part
 from napsac.pack.source import Source
+from napsac.text.plain import one_line
 
 NAME = "a pasted list of memories"
 _CHATGPT_TITLE = "model set context"

@@ -1,0 +1,35 @@
+"""The numbers and titles that keep a memory quick as it grows, for the library and for models."""
+
+from datetime import date
+
+from napsac.format import paths
+
+# Past 50,000 characters Claude Code shows a model only a preview of a page.
+LARGEST_PAGE_CHARACTERS = 45_000
+# What a conversation may load from `_index`.
+START_TOKENS = 3_000
+
+# When `_index` has over `MOST_ROWS`, the oldest move to its subpages until `ROWS_LEFT` remain.
+MOST_ROWS = 60
+ROWS_LEFT = 45
+# Besides the open files under `now/`.
+ROWS_THAT_STAY = (paths.PREFERENCES, paths.SHARED_MEMORIES, paths.PROFILES)
+
+# A journal with this many notes rolls over at the first note of a new month.
+NOTES_TO_ROLL_OVER = 100
+
+# Once one of these files has this many ticked or past lines, they move to `DONE_JOURNAL`.
+OPEN_LISTS = ("now/todo", "now/plans")
+CLOSED_LINES_TO_MOVE = 10
+DONE_JOURNAL = "journal/done"
+
+
+def quiet_title(directory: str, number: int = 1) -> str:
+    """The title of a subpage of `_index`, for a directory such as `contacts/`."""
+    title = f"{paths.INDEX}/{directory.removesuffix('/')}"
+    return title if number == 1 else f"{title}/{number}"
+
+
+def part_path(journal: str, last_note: date) -> str:
+    """The path that a journal's page takes when the journal rolls over."""
+    return f"{journal}/until-{last_note}"

@@ -1,0 +1,1 @@
+"""Links between files: finding, following and respelling them."""

@@ -1,0 +1,1 @@
+"""The pages under a root, and the session that every write goes through."""

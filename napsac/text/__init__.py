@@ -1,0 +1,1 @@
+"""Decoding, folding and secrets: text that knows nothing of pages. Pure."""

@@ -1,1 +1,0 @@
-"""The pages under a root, and which of them a path means. Private."""

@@ -1,0 +1,1 @@
+"""Journals: their notes, totals and digests."""
