@@ -203,7 +203,7 @@ def _typed(source: str | None) -> str:
 def _needs_quotes(value: str) -> bool:
     shape = value.translate(_NARROW)
     has_stray_bracket = _opening_bracket(f"({shape})", len(shape) + 1) != 0
-    has_stray_quote = value.startswith('"') and value.count('"') % 2 == 1
+    has_stray_quote = value.startswith('"') and (value.count('"') % 2 == 1 or "(" in shape)
     looks_like_a_clause = re.search(rf';| from {_DAY}|, (?:was|done|from ")', shape) is not None
     return has_stray_bracket or has_stray_quote or looks_like_a_clause or _unquoted(value) != value
 
