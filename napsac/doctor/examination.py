@@ -127,5 +127,5 @@ def _environment(connection: Connection) -> dict[str, str]:
         "libraries": ", ".join(f"{name} {version(name)}" for name in ("notion-client", "httpx")),
         "api": API_VERSION,
         "server": server,
-        "proxy": route.proxy.scheme if route.proxy else "none",
+        "proxy": route.proxy_settings or "none",
     }

@@ -63,14 +63,11 @@ _AFTER = f"{_HEADER}- Third\n- First\n- **Fees** of $5 or $6 in FEES.md, [as set
 
 def token(scratch: Scratch) -> str:
     """Notion accepts the token."""
-    user = scratch.notion.user()
-    if not user:
+    identity = scratch.notion.identity()
+    if not identity.ids:
         return "Notion would not say whose token it is"
-    scratch.private_names |= {
-        user.get("name") or "",
-        user.get("bot", {}).get("workspace_name") or "",
-    }
-    return "a personal access token" if user["type"] == "person" else "an integration's token"
+    scratch.private_names |= identity.names
+    return "a personal access token" if identity.is_personal else "an integration's token"
 
 
 def read(scratch: Scratch) -> None:

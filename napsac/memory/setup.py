@@ -78,7 +78,7 @@ def _earlier_root(workspace: Workspace) -> str | None:
     """A root that NAPSAC made for this same person before, so that a repeat makes no other."""
     notion = workspace.notion
     for page in filter(_is_private_root, notion.search(rules.ROOT_TITLE)):
-        if page["created_by"]["id"] == notion.user().get("id"):
+        if page["created_by"]["id"] in notion.identity().ids:
             return str(page["id"])
     return None
 

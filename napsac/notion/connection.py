@@ -14,7 +14,7 @@ from notion_client import Client
 from notion_client.errors import HTTPResponseError, RequestTimeoutError
 from socksio import SOCKSError
 
-from napsac.errors import NapsacError, NotionError, SetupError
+from napsac.errors import NapsacError, NotionError, Remedy, SetupError
 from napsac.notion.failures import TOKENS_URL, InDoubt, RateLimited, Transient, explain, http_date
 from napsac.notion.route import Route
 
@@ -43,15 +43,14 @@ class Connection:
         self._waited_seconds = 0.0
         # Writes that were saved or may have been. Callers compare it before and after a failure.
         self.possible_writes = 0
-        self.route = Route.to(base_url, transport)
+        self.route = Route(base_url, transport)
+        self.route.client.event_hooks["response"].append(self._note_time)
         self.description = type(transport).__name__ if transport else self.route.host
         self._client = Client(
             auth=self._token,
             base_url=self.route.base_url,
             notion_version=API_VERSION,
-            client=httpx.Client(
-                transport=self.route.transport, event_hooks={"response": [self._note_time]}
-            ),
+            client=self.route.client,
             retry=False,
             # An unregistered logger: the client would print every failure that we go on to retry.
             logger=logging.Logger("notion_client"),
@@ -87,7 +86,7 @@ class Connection:
                 saved = read_back()
             except NotionError as error:
                 # No longer `Transient`: while in doubt, the write must not be sent again.
-                raise NotionError(str(error), error.status) from None
+                raise NotionError(error.cause, error.status, *error.remedies) from None
             if saved is None:
                 self.possible_writes -= 1
             in_doubt = False
@@ -177,7 +176,7 @@ class Connection:
         ) as error:
             raise explain(error, self._token, self.route.detours) from None
         if not isinstance(reply, dict) or "object" not in reply:
-            raise NotionError(f"The reply was not Notion's.{self.route.detours}")
+            raise NotionError("The reply was not Notion's.", None, *self.route.detours)
         return reply
 
     def _note_time(self, response: httpx.Response) -> None:
@@ -188,12 +187,17 @@ def _usable_token(token: str) -> str:
     token = token.strip().strip("\"'").removeprefix("Bearer ")
     if not token:
         raise SetupError(
-            f"No Notion token. Make a personal access token at {TOKENS_URL} and set NOTION_TOKEN "
-            "to it. It expires, reaches everything that you can, and escapes a free workspace's "
-            "block allowance. An integration's secret works too, and `napsac demo` needs neither."
+            "No Notion token.",
+            Remedy(
+                f"Make a personal access token at {TOKENS_URL} and set NOTION_TOKEN to it. On the "
+                "Free and Business plans, only a workspace's owners can make one. An "
+                "integration's secret works too."
+            ),
+            Remedy("needs neither", "demo"),
         )
     if not (token.isascii() and token.isprintable()) or " " in token:
         raise SetupError(
-            "NOTION_TOKEN holds spaces or characters that no token has. Copy it again."
+            "The token holds spaces or characters that no token has.",
+            Remedy("Copy it again into NOTION_TOKEN."),
         )
     return token

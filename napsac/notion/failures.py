@@ -3,7 +3,7 @@
 import json
 import math
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ import httpx
 from notion_client.errors import HTTPResponseError, RequestTimeoutError
 from socksio import SOCKSError
 
-from napsac.errors import NapsacError, NotionError, SetupError
+from napsac.errors import NapsacError, NotionError, Remedy, SetupError
 from napsac.text.plain import one_line, shorten
 
 TOKENS_URL = "https://www.notion.so/developers/tokens"
@@ -43,10 +43,10 @@ class Transient(NotionError):
         *,
         was_sent: bool = True,
         saved_id: str | None = None,
-        detours: str = "",
+        detours: Sequence[Remedy] = (),
     ) -> None:
         advice = "Try again shortly." if status else "Check your connection and try again."
-        super().__init__(f"{cause}. {advice}{detours}", status)
+        super().__init__(f"{cause}. {advice}", status, *detours)
         self.summary = cause
         self.was_sent = was_sent
         self.saved_id = saved_id
@@ -56,7 +56,7 @@ class InDoubt(NotionError):
     """A write may have been saved. `saved_id` is what it made, if Notion said so as it failed."""
 
     def __init__(self, failure: Transient) -> None:
-        super().__init__(f"{failure.summary}.", failure.status)
+        super().__init__(f"{failure.summary}.", failure.status, *failure.remedies)
         self.saved_id = failure.saved_id
 
 
@@ -70,17 +70,18 @@ def unless_refused(read: Callable[[Subject], Content], subject: Subject) -> Cont
         return None
 
 
-def explain(error: Exception, token: str, detours: str) -> NapsacError:
-    """`detours` ends the message wherever a proxy or another address may be the cause."""
+def explain(error: Exception, token: str, detours: Sequence[Remedy]) -> NapsacError:
+    """`detours` are passed on wherever a proxy or another address may be the cause."""
     if isinstance(error, HTTPResponseError):
         return _explain_reply(error, token, detours)
     if refused := _certificate_failure(error):
         reason = str(getattr(refused, "verify_message", refused)).rstrip(".")
-        return NotionError(
-            f"The server's certificate is not trusted ({reason}). If your network inspects "
-            "traffic, add its certificate to the system's, or set SSL_CERT_FILE to it."
-            f"{detours}"
+        trust = Remedy(
+            "If your network inspects traffic, add its certificate to the system's, or set "
+            "SSL_CERT_FILE to it."
         )
+        cause = f"The server's certificate is not trusted ({reason})."
+        return NotionError(cause, None, trust, *detours)
     if isinstance(error, httpx.ProxyError | SOCKSError):
         cause = f"The proxy would not connect to Notion ({shorten(one_line(str(error)), 100)})"
         return Transient(cause, was_sent=False, detours=detours)
@@ -102,7 +103,7 @@ def _certificate_failure(error: BaseException | None) -> ssl.SSLCertVerification
     return error
 
 
-def _explain_reply(error: HTTPResponseError, token: str, detours: str) -> NapsacError:
+def _explain_reply(error: HTTPResponseError, token: str, detours: Sequence[Remedy]) -> NapsacError:
     # By status: the client gives several of Notion's own codes no class of their own.
     status, body = error.status, _json_object(error.body)
     extra = body["additional_data"] if isinstance(body.get("additional_data"), dict) else {}
@@ -119,29 +120,33 @@ def _explain_reply(error: HTTPResponseError, token: str, detours: str) -> Napsac
             f"Notion is failing ({detail})", status, saved_id=saved_id, detours=detours
         )
     if status == 401:
-        return SetupError(
-            "Notion refused the token. Copy it again into NOTION_TOKEN or, if it has expired, "
-            f"make a new one at {TOKENS_URL} and use that.{detours}"
+        renew = Remedy(
+            "Copy it again into NOTION_TOKEN or, if it has expired, make a new one at "
+            f"{TOKENS_URL} and use that."
         )
+        return SetupError("Notion refused the token.", renew, *detours)
     if not body and status < 400:
-        return NotionError(f"The reply was a redirect ({status}), not Notion's.{detours}", status)
+        return NotionError(f"The reply was a redirect ({status}), not Notion's.", status, *detours)
     if not body:
         return NotionError(
             f"An HTML reply ({status}) came from Notion's edge firewall, not from Notion. It can "
             "block text that looks like shell commands, and some networks. Reword that text, "
-            f"or try from another network.{detours}",
+            "or try from another network.",
             status,
+            *detours,
         )
     if "block_limit" in extra or "free blocks" in said:
         return AllowanceSpent(
             "This Notion workspace has used up its allowance of free blocks, and deleting gives "
-            "none back. Edits to existing lines still work. To add more, use a personal access "
-            f"token from {TOKENS_URL} (the allowance does not apply to it) or upgrade the plan.",
+            "none back.",
             status,
+            Remedy(
+                f"To add more, use a personal access token from {TOKENS_URL} (the allowance does "
+                "not apply to it, and only a workspace's owners can make one) or upgrade the plan."
+            ),
         )
-    if status == 403:
-        said += " Let the integration read, insert and update content."
-    return NotionError(f"Notion refused the request ({status}): {said}", status)
+    remedies = [Remedy("Let the token read, insert and update content.")] if status == 403 else []
+    return NotionError(f"Notion refused the request ({status}): {said}", status, *remedies)
 
 
 def _json_object(text: str) -> dict[str, Any]:

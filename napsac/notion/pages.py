@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from datetime import datetime
 
-from napsac.errors import NotionError, SetupError
+from napsac.errors import NotionError, Remedy, SetupError
 from napsac.markdown.blocks import body_of, kind_of
 from napsac.markdown.runs import Block, RequestBlock, ResponseBlock, plain, plain_text
 from napsac.notion.connection import Json
@@ -92,18 +92,31 @@ class Notion(Reader):
             if doubt.saved_id:
                 return self.page(doubt.saved_id)
             raise NotionError(
-                f'{doubt} Look for a new page "{title}" under Private in Notion\'s sidebar. If it '
-                "is there, run `napsac init` with its link; if not, try again.",
+                f'{doubt.cause} Look for a new page "{title}" under Private in Notion\'s sidebar, '
+                "and try again only if it is not there.",
                 doubt.status,
+                Remedy("sets it up, given its link", "init", ("LINK",)),
+                *doubt.remedies,
             ) from None
         except NotionError as error:
-            if error.is_refusal and self.user().get("type") != "person":
-                raise SetupError(
-                    "An integration's token cannot make a page of its own. Connect the "
-                    "integration to a page in Notion and run `napsac init` with that page's "
-                    f"link, or use a personal access token from {TOKENS_URL}"
-                ) from None
-            raise
+            if not error.is_refusal:
+                raise
+            raise self._no_private_page(error) from None
+
+    def _no_private_page(self, refusal: NotionError) -> SetupError:
+        remedies = [
+            *refusal.remedies,
+            Remedy("sets up a page that you have made in Notion", "init", ("LINK",)),
+        ]
+        identity = self.identity()
+        if identity.ids and not identity.is_personal:
+            remedies.append(
+                Remedy(
+                    "An integration's token cannot make a page of its own, so connect the "
+                    f"integration to that page, or use a personal access token from {TOKENS_URL}"
+                )
+            )
+        return SetupError(f"No private page could be made. {refusal.cause}", *remedies)
 
     def apply(self, steps: Steps) -> datetime | None:
         """Add first and remove last, so that a failure leaves too much and never too little.

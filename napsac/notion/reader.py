@@ -1,5 +1,7 @@
 """Reading pages and blocks."""
 
+from typing import NamedTuple
+
 from napsac.errors import NotionError
 from napsac.markdown.blocks import PAGE_SIZE, SUBPAGES, body_of, kind_of
 from napsac.markdown.runs import Block
@@ -10,16 +12,32 @@ from napsac.notion.parallel import in_parallel
 _MAX_READ_DEPTH = 120
 
 
+class Identity(NamedTuple):
+    """Whom a token acts as. Notion describes every token as a bot, and a personal one has an owner.
+
+    `ids` holds both of theirs, since either may be what a page gives in `created_by`.
+    """
+
+    ids: frozenset[str]
+    is_personal: bool
+    names: frozenset[str]
+
+
 class Reader:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
 
-    def user(self) -> Json:
-        """Whom the token acts as: a person for a personal access token, and else a bot.
-
-        Empty if Notion will not say, since no work on pages depends on it.
-        """
-        return unless_refused(self.connection.read, "users/me") or {}
+    def identity(self) -> Identity:
+        """It has no ids if Notion will not say, since no work on pages depends on it."""
+        user = unless_refused(self.connection.read, "users/me") or {}
+        bot = user.get("bot", {})
+        owner = bot.get("owner", {}).get("user", {})
+        names = (user.get("name"), owner.get("name"), bot.get("workspace_name"))
+        return Identity(
+            ids=frozenset(filter(None, (user.get("id"), owner.get("id")))),
+            is_personal=bool(owner) or user.get("type") == "person",
+            names=frozenset(filter(None, names)),
+        )
 
     def page(self, page_id: str) -> Json:
         return self.connection.read(f"pages/{page_id}")

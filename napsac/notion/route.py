@@ -3,52 +3,45 @@
 import os
 import ssl
 import urllib.request
-from dataclasses import dataclass
 
-import certifi
 import httpx
 import truststore
 
-from napsac.errors import SetupError
+from napsac.errors import Remedy, SetupError
 
 DEFAULT_BASE_URL = "https://api.notion.com"
 
 
-@dataclass(frozen=True)
 class Route:
-    base_url: str
-    transport: httpx.BaseTransport
-    proxy: httpx.URL | None = None
+    """Over the network, as the environment directs, unless a transport is given."""
 
-    @classmethod
-    def to(cls, base_url: str | None, transport: httpx.BaseTransport | None) -> "Route":
-        """Over the network, as the environment directs, unless a transport is given."""
-        address = _usable_base_url(base_url or DEFAULT_BASE_URL)
-        if transport:
-            return cls(address, transport)
-        trust = _trusted_certificates()
-        proxy = _proxy_for(httpx.URL(address), trust)
-        network = httpx.HTTPTransport(verify=trust, proxy=proxy)
-        return cls(address, network, proxy.url if proxy else None)
-
-    @property
-    def host(self) -> str:
-        """Without any password that the address holds."""
-        return httpx.URL(self.base_url).netloc.decode()
-
-    @property
-    def is_overridden(self) -> bool:
-        return self.base_url != DEFAULT_BASE_URL
+    def __init__(self, base_url: str | None, transport: httpx.BaseTransport | None) -> None:
+        self.base_url = _usable_base_url(base_url or DEFAULT_BASE_URL)
+        self.is_overridden = self.base_url != DEFAULT_BASE_URL
+        # Without any password that the address holds.
+        self.host = httpx.URL(self.base_url).netloc.decode()
+        # Proxies are named by their settings, since their addresses may hold passwords too.
+        proxied = set() if transport else {"http", "https", "all"} & {*urllib.request.getproxies()}
+        self.proxy_settings = ", ".join(f"{scheme.upper()}_PROXY" for scheme in sorted(proxied))
+        try:
+            trust = True if transport else _trusted_certificates()
+            self.client = httpx.Client(transport=transport, verify=trust, trust_env=bool(proxied))
+        except (ValueError, httpx.InvalidURL):
+            forms = Remedy(
+                f"Give {self.proxy_settings} as http://host:port, https://host:port or "
+                "socks5://host:port. In NO_PROXY, write IPv6 addresses without brackets or ranges."
+            )
+            raise SetupError("The proxy settings cannot be used.", forms) from None
 
     @property
-    def detours(self) -> str:
-        """Sentences for an error, naming the settings that may be its cause."""
-        notes = ""
+    def detours(self) -> list[Remedy]:
+        """The settings in force that may be why a request failed."""
+        notes = []
         if self.is_overridden:
-            notes += f" NOTION_BASE_URL sends requests to {self.host}, so unset it to use Notion."
-        if self.proxy:
-            notes += f" Requests go through the proxy at {self.proxy.netloc.decode()}."
-        return notes
+            notes += [f"NOTION_BASE_URL sends requests to {self.host}, so unset it to use Notion."]
+        if self.proxy_settings:
+            notes += [f"A proxy is set by {self.proxy_settings}."]
+        return [Remedy(note) for note in notes]
 
 
 def _usable_base_url(address: str) -> str:
@@ -59,42 +52,20 @@ def _usable_base_url(address: str) -> str:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host:
         raise SetupError(
-            "NOTION_BASE_URL must be an http or https address. Unset it to use Notion."
+            "The address given for Notion is not an http or https address.",
+            Remedy("Correct NOTION_BASE_URL, or unset it to use Notion."),
         )
     return address
 
 
 def _trusted_certificates() -> ssl.SSLContext:
-    """The system's, where a company adds its own, and a bundle for systems that have none."""
+    """The system's, where a company adds its own."""
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    bundle = os.environ.get("SSL_CERT_FILE") or certifi.where()
-    try:
-        context.load_verify_locations(bundle)
-    except OSError:
-        raise SetupError(
-            f"No certificates can be read from {bundle}. Correct or unset SSL_CERT_FILE."
-        ) from None
+    # The stores of macOS and Windows do not read this setting themselves.
+    if file := os.environ.get("SSL_CERT_FILE"):
+        try:
+            context.load_verify_locations(file)
+        except OSError:
+            unset = Remedy("Correct or unset SSL_CERT_FILE.")
+            raise SetupError(f"No certificates can be read from {file}.", unset) from None
     return context
-
-
-def _proxy_for(url: httpx.URL, trust: ssl.SSLContext) -> httpx.Proxy | None:
-    """httpx would parse every proxy setting, and fail on one that has no bearing on Notion."""
-    settings = urllib.request.getproxies()
-    kind = url.scheme if url.scheme in settings else "all"
-    names = (url.host, url.netloc.decode())
-    if kind not in settings or any(map(urllib.request.proxy_bypass, names)):
-        return None
-    address = settings[kind].strip()
-    if "://" not in address:
-        address = f"http://{address}"
-    try:
-        proxy = httpx.Proxy(address, ssl_context=trust if address.startswith("https:") else None)
-    except (ValueError, httpx.InvalidURL):
-        proxy = None
-    if proxy is None or not proxy.url.host:
-        # The address is not repeated, as it may hold a password.
-        raise SetupError(
-            f"{kind.upper()}_PROXY is not a proxy that NAPSAC can use. Give it as "
-            "http://host:port, https://host:port or socks5://host:port, or unset it."
-        )
-    return proxy

@@ -4,9 +4,9 @@ The respelling is that of Node's `url.format(url.parse(link, true))`, with the q
 """
 
 import re
-from urllib.parse import parse_qs, quote, unquote, urlsplit
+from urllib.parse import parse_qs, quote, unquote
 
-import idna
+import ada_url
 
 _PARTS = re.compile(
     r"(?P<scheme>https?)://(?:(?P<user>[^/?#]*)@)?(?P<host>\[[^/?#]*\]|[^/?#:]*)(?P<port>[^/?#]*)"
@@ -14,55 +14,19 @@ _PARTS = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _ALWAYS_ESCAPED = re.compile(r"""[\t\n\r "'<>\\^`{|}]""")
-_NOT_IN_A_HOST = re.compile(r"[\x00-\x20#%/:<>?@\[\\\]^|\x7f]")
-_NUMBER = re.compile(r"[0-9]+|0x[0-9a-f]*")
 _ARRAY_INDEX = re.compile(r"0|[1-9][0-9]{0,8}")
 _UNESCAPED_MARKS = "!'()*"
 
 
 def is_valid(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            return False
-        is_ipv6 = ":" in parts.hostname  # urlsplit has checked it.
-        has_valid_host = is_ipv6 or _is_valid_host(_ascii_host(parts.hostname))
-    except ValueError:
+    # A browser's address bar would mend a space or a missing slash. Notion does not.
+    parts = _PARTS.fullmatch(url)
+    if not (parts and parts["host"] and ada_url.check_url(url)) or re.search(r"[\s\x00-\x1f]", url):
         return False
-    return has_valid_host and not re.search(r"[\s\x00-\x1f]", url)
-
-
-def _ascii_host(host: str) -> str:
-    labels = idna.uts46_remap(host, std3_rules=False).split(".")
-    return ".".join(
-        label if label.isascii() else "xn--" + label.encode("punycode").decode() for label in labels
-    )
-
-
-def _is_valid_host(host: str) -> bool:
-    """A host that ends in a number has to be an IPv4 address, in any of its old forms."""
-    labels = host.removesuffix(".").split(".")
-    if not all(_is_punycode(label) for label in labels if label.startswith("xn--")):
-        return False
-    if not _NUMBER.fullmatch(labels[-1]):
-        return bool(host) and not _NOT_IN_A_HOST.search(host)
-    if len(labels) > 4 or not all(map(_NUMBER.fullmatch, labels)):
-        return False
-    *leading, last = map(_number, labels)
-    bytes_left = 4 - len(leading)
-    return all(number < 256 for number in leading) and last < 1 << 8 * bytes_left
-
-
-def _is_punycode(label: str) -> bool:
-    """It has to be the one encoding of a name that needs encoding."""
-    name = label.removeprefix("xn--").encode().decode("punycode")
-    return _ascii_host(name) == label
-
-
-def _number(label: str) -> int:
-    if label.startswith("0x"):
-        return int(label[2:] or "0", 16)
-    return int(label, 8 if label.startswith("0") else 10)
+    parsed = ada_url.URL(url)
+    # A label that is still encoded after decoding is not real Punycode, and Node refuses it.
+    labels = ada_url.idna.decode(parsed.hostname).split(".")
+    return parsed.port != "0" and not any(label.startswith("xn--") for label in labels)
 
 
 def respelled(url: str) -> str:
@@ -71,7 +35,8 @@ def respelled(url: str) -> str:
     if parts is None or not is_valid(url):
         return url
     user = quote(unquote(parts["user"]), safe=":" + _UNESCAPED_MARKS) + "@" if parts["user"] else ""
-    origin = f"{parts['scheme'].lower()}://{user}{_ascii_host(parts['host'])}{parts['port']}"
+    host = ada_url.idna.encode(parts["host"]).decode()
+    origin = f"{parts['scheme'].lower()}://{user}{host}{parts['port']}"
     path = _escaped(parts["path"].replace("\\", "/")) or "/"
     return origin + path + _query(parts["query"] or "") + _escaped(parts["fragment"] or "")
 

@@ -239,12 +239,14 @@ def search_titles(call: Call) -> Json:
 
 
 def current_user(call: Call) -> Json:
+    """A bot, whatever the token. A personal token's bot belongs to the person who made it."""
+    owner: Json = {"type": "workspace", "workspace": True}
     if call.settings.personal_token:
         person = {"object": "user", "id": PERSON_ID, "name": "Sandbox user", "avatar_url": None}
-        return person | {"type": "person", "person": {"email": "user@example.com"}}
-    bot = {"owner": {"type": "workspace", "workspace": True}, "workspace_name": "Sandbox"}
+        details = {"type": "person", "person": {"email": "user@example.com"}}
+        owner = {"type": "user", "user": person | details}
     user = {"object": "user", "id": BOT_ID, "name": "Sandbox", "avatar_url": None}
-    return user | {"type": "bot", "bot": bot}
+    return user | {"type": "bot", "bot": {"owner": owner, "workspace_name": "Sandbox"}}
 
 
 Endpoint = Callable[[Call], Json]

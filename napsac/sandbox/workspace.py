@@ -113,14 +113,12 @@ class Workspace:
         self._touch(self.store.get(node.parent_id))
 
     def move(self, node: Node, parent: Node | None, place: str = "end") -> None:
+        """As in Notion, this changes no edit time."""
         if parent and any(above.id == node.id for above in self.lineage(parent)):
             raise invalid("A page cannot be moved into itself or one of its subpages.")
-        self._touch(self.store.get(node.parent_id))
         node.parent_id = parent.id if parent else None
         [node.position] = self.store.free_positions(node.parent_id, 1, place)
         self.store.save(node)
-        self._touch(node)
-        self._touch(parent)
 
     def require_targets(self, value: object) -> None:
         """Refuse content that mentions, links to or syncs from something that is not there."""

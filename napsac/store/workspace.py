@@ -83,7 +83,7 @@ class Workspace:
         except NotionError as error:
             if error.status == 400:
                 message = f"{url} is not a page. Copy the root page's link again."
-                raise SetupError(message + self.notion.connection.route.detours) from None
+                raise SetupError(message, *self.notion.connection.route.detours) from None
             if error.status == 404:
                 raise self._unshared(root_id) from None
             raise
@@ -100,7 +100,7 @@ class Workspace:
             f"The root page {page_url(root_id)} does not exist or is not shared with your "
             "integration. Open it in Notion and add the integration under ••• > Connections."
         )
-        return SetupError(message + self.notion.connection.route.detours)
+        return SetupError(message, *self.notion.connection.route.detours)
 
     def parent_of(self, page: Json) -> str | None:
         """The page that a page is on, whatever toggles or columns lie between."""

@@ -84,7 +84,10 @@ FAULTS = {
     "listed time stands still": (freezing_times(LISTING), "edit-times"),
     "times in another zone": (changing_replies("PATCH blocks/ID", "T09:", "T10:"), "edit-times"),
     "moves ignored": (ignoring("POST pages/ID/move"), "move"),
-    "reply of another shape": (changing_replies("GET users/me", '"type"', '"kind"'), "token"),
+    "reply of another shape": (
+        changing_replies("GET users/me", '"bot": ', '"bot": 1, "was": '),
+        "token",
+    ),
     "trash ignored": (changing_requests("PATCH pages/ID", '"in_trash": true', ""), "trash"),
 }
 

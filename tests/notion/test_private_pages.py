@@ -7,6 +7,7 @@ from napsac import to_blocks, to_markdown
 from napsac.errors import NotionError, SetupError
 from napsac.notion.connection import Connection
 from napsac.notion.pages import Notion, title_of
+from tests.bent import bend, changing_replies, refusing
 from tests.world import Outage, World
 
 LONG = "".join(f"- Line {number}\n" for number in range(120))
@@ -18,18 +19,36 @@ def test_a_personal_token_makes_a_private_page_with_an_icon_and_has_no_allowance
     assert page["parent"] == {"type": "workspace", "workspace": True}
     assert (title_of(page), page["icon"]["emoji"]) == ("Mine", "🎒")
     assert to_markdown(notion.tree(page["id"])) == LONG
-    assert (notion.user()["type"], notion.user()["id"]) == ("person", page["created_by"]["id"])
+
+
+def test_a_personal_token_is_a_bot_with_an_owner_and_either_may_have_made_a_page():
+    notion = World(personal_token=True).notion
+    user, identity = notion.connection.read("users/me"), notion.identity()
+    assert (user["type"], identity.is_personal) == ("bot", True)
+    assert identity.ids == {user["id"], user["bot"]["owner"]["user"]["id"]}
+    assert notion.create_page(None, "Mine", [])["created_by"]["id"] in identity.ids
+
+
+def test_a_token_that_is_described_as_a_person_is_personal_too():
+    world = bend(World(), changing_replies("GET users/me", '"type": "bot"', '"type": "person"'))
+    assert world.memory.workspace.notion.identity().is_personal
+    assert not world.notion.identity().is_personal
 
 
 def test_an_integration_is_told_what_to_do_instead(blank):
-    with pytest.raises(SetupError, match="that page's link, or use a personal access token"):
+    with pytest.raises(SetupError, match=r"init LINK.*or use a personal access token") as raised:
         blank.notion.create_page(None, "Mine", [])
+    assert "Internal integrations aren't owned" in raised.value.cause
+    assert "napsac" not in raised.value.cause
     assert blank.notion.connection.possible_writes == 0
 
 
-def test_another_refusal_is_not_blamed_on_the_token():
-    with pytest.raises(NotionError, match="should be an emoji"):
-        World(personal_token=True).notion.create_page(None, "Mine", [], icon="bag")
+@pytest.mark.parametrize("refused", ["POST pages", "POST pages|GET users/me"])
+def test_another_refusal_gives_notions_reason_and_does_not_advise_the_same_token(refused):
+    world = bend(World(personal_token=True), refusing(refused, 403, message="Guests may not."))
+    with pytest.raises(SetupError, match=r"Guests may not\..*init LINK") as raised:
+        world.memory.workspace.notion.create_page(None, "Mine", [])
+    assert "personal access token" not in str(raised.value)
 
 
 @pytest.mark.parametrize("applied", [True, False])

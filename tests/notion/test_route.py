@@ -104,43 +104,36 @@ def test_a_socks_proxy_is_used(serve, monkeypatch, scheme):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("no_proxy", ["[::1]", "fd00::/8", "::1, [fe80::1]:80,10.0.0.0/8,<local>"])
-def test_any_list_of_exceptions_is_understood(serve, monkeypatch, no_proxy):
+def test_a_proxy_is_used_except_for_the_hosts_in_no_proxy(serve, monkeypatch):
     notion, proxy = serve(FakeNotion), serve(FakeNotion)
-    monkeypatch.setenv("NO_PROXY", no_proxy)
-    assert ask(f"http://{notion.host}") == "user"
     monkeypatch.setenv("HTTP_PROXY", proxy.host)
+    monkeypatch.setenv("NO_PROXY", "::1, 10.0.0.0/8,<local>")
     assert ask(f"http://{notion.host}") == "user"
-    monkeypatch.setenv("NO_PROXY", f"{no_proxy},127.0.0.1")
+    monkeypatch.setenv("NO_PROXY", "::1,127.0.0.1")
     assert ask(f"http://{notion.host}") == "user"
-    assert (len(notion.seen), proxy.seen) == (2, [f"http://{notion.host}/v1/users/me"])
+    assert (len(notion.seen), proxy.seen) == (1, [f"http://{notion.host}/v1/users/me"])
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("no_proxy", ["[::1]", "::1", "*"])
-def test_an_ipv6_address_can_be_an_exception(monkeypatch, no_proxy):
-    monkeypatch.setenv("ALL_PROXY", "socks5://127.0.0.1:9")
-    assert Route.to("http://[::1]:9", None).proxy == "socks5://127.0.0.1:9"
+@pytest.mark.parametrize("no_proxy", ["[::1]", "fd00::/8"])
+def test_exceptions_that_httpx_cannot_read_matter_only_with_a_proxy(serve, monkeypatch, no_proxy):
+    address = f"http://{serve(FakeNotion).host}"
     monkeypatch.setenv("NO_PROXY", no_proxy)
-    assert Route.to("http://[::1]:9", None).proxy is None
+    assert ask(address) == "user"
+    monkeypatch.setenv("HTTP_PROXY", address)
+    with pytest.raises(SetupError, match="In NO_PROXY, write IPv6 addresses without"):
+        ask(address)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "proxy",
-    ["socks4://me:hunter2@127.0.0.1:9", "socks://127.0.0.1:9", "http://127.0.0.1:x", "http://"],
+    "proxy", ["socks4://me:hunter2@127.0.0.1:9", "socks://127.0.0.1:9", "http://127.0.0.1:x"]
 )
 def test_an_unusable_proxy_gets_one_line(monkeypatch, capsys, proxy):
     monkeypatch.setenv("NOTION_TOKEN", "token")
     monkeypatch.setenv("ALL_PROXY", proxy)
     assert run(["list", "--root", "a" * 32]) == 1
     [line] = capsys.readouterr().err.splitlines()
-    assert line.startswith("Error: ALL_PROXY is not a proxy") and "hunter2" not in line
-
-
-def test_a_proxy_that_is_not_needed_is_not_judged(serve, monkeypatch):
-    monkeypatch.setenv("HTTPS_PROXY", "socks4://127.0.0.1:9")
-    assert ask(f"http://{serve(FakeNotion).host}") == "user"
+    assert "Give ALL_PROXY as http://host:port" in line and "hunter2" not in line
 
 
 @pytest.mark.parametrize(
@@ -149,18 +142,19 @@ def test_a_proxy_that_is_not_needed_is_not_judged(serve, monkeypatch):
 def test_a_proxy_that_refuses_is_named(serve, monkeypatch, scheme, handler, reason):
     notion, proxy = serve(FakeNotion), serve(handler)
     monkeypatch.setenv("HTTPS_PROXY", f"{scheme}://me:hunter2@{proxy.host}")
-    with pytest.raises(NotionError, match=f"proxy would not.*{reason}.*at {proxy.host}") as raised:
+    with pytest.raises(NotionError, match=f"proxy would not.*{reason}.*HTTPS_PROXY") as raised:
         ask(f"https://{notion.host}")
-    assert "hunter2" not in str(raised.value)
+    assert "hunter2" not in str(raised.value) and "_PROXY" not in raised.value.cause
 
 
 def test_an_overriding_address_is_named():
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         host = f"127.0.0.1:{closed.getsockname()[1]}"
-        with pytest.raises(NotionError, match=f"NOTION_BASE_URL sends requests to {host},"):
+        with pytest.raises(NotionError, match=f"NOTION_BASE_URL sends requests to {host},") as got:
             ask(f"http://me:hunter2@{host}")
-    assert Route.to(None, None).detours == Route.to("https://api.notion.com/v1", None).detours == ""
+    assert "NOTION_BASE_URL" not in got.value.cause
+    assert Route(None, None).detours == Route("https://api.notion.com/v1", None).detours == []
 
 
 def test_a_certificate_failure_is_named_at_once_and_its_remedy_works(serve, monkeypatch, tmp_path):
@@ -177,7 +171,7 @@ def test_a_certificate_failure_is_named_at_once_and_its_remedy_works(serve, monk
 def test_a_missing_certificate_file_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "gone.pem"))
     with pytest.raises(SetupError, match=r"gone\.pem.*SSL_CERT_FILE"):
-        Route.to(None, None)
+        Route(None, None)
 
 
 def test_with_no_token_the_personal_one_comes_first(capsys):

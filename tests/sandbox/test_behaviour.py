@@ -71,6 +71,23 @@ def test_a_moved_page_lands_last(notion):
     assert (texts(notion), texts(notion, target)) == (["Target"], ["a", "Page"])
 
 
+def test_a_move_changes_no_edit_time(notion, clock):
+    page, target = new_page(notion, "Page"), new_page(notion, "Target")
+    clock.now += 125
+    notion.pages.move(page, parent={"page_id": target})
+    times = {notion.pages.retrieve(each)["last_edited_time"] for each in (page, target, ROOT)}
+    assert times == {"2026-12-25T10:00:00.000Z"}
+
+
+def test_a_positioned_append_answers_with_the_new_blocks_and_every_later_sibling(notion):
+    b, d = append(notion, ROOT, *map(paragraph, "bd"))
+    c, *later = append(notion, ROOT, paragraph("c"), position=after(b))
+    assert later == [d]
+    assert append(notion, ROOT, *map(paragraph, "_a"), position={"type": "start"})[2:] == [b, c, d]
+    assert len(append(notion, ROOT, paragraph("e"), position={"type": "end"})) == 1
+    assert texts(notion) == list("_abcde")
+
+
 def test_erasing_a_page_takes_its_subpages(notion):
     page = new_page(notion, "Page")
     notion.pages.update(ROOT, erase_content=True)
