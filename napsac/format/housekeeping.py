@@ -14,6 +14,13 @@ MOST_ROWS = 60
 ROWS_LEFT = 45
 # Besides the open files under `now/`.
 ROWS_THAT_STAY = (paths.PREFERENCES, paths.SHARED_MEMORIES, paths.PROFILES)
+# A paragraph under a directory's heading. A mention of each of its subpages follows, with commas.
+QUIET_LINE = "More files, not changed lately, are listed in"
+# A subpage takes this many rows, or fewer if they are long.
+ROWS_ON_A_PAGE = 200
+# `_index` shows this many subpages. Any others are inside one more, titled `MORE_PAGES`.
+MOST_SUBPAGES = 20
+MORE_PAGES = f"{paths.INDEX}/_more"
 
 # A journal with this many notes rolls over at the first note of a new month.
 NOTES_TO_ROLL_OVER = 100
