@@ -14,8 +14,8 @@ from napsac.memory.api import Memory
 from napsac.notion.connection import API_VERSION, Connection
 
 # Pages count as blocks. A test holds both figures to what a run can really use.
-MOST_BLOCKS = 53
-MOST_REQUESTS = 70
+MOST_BLOCKS = 42
+MOST_REQUESTS = 62
 
 Probe = Callable[[Scratch], str | None]
 # The first three lead to the scratch page, and the rest need it.
@@ -33,7 +33,6 @@ _PROBES: tuple[Probe, ...] = (
     probes.links,
     probes.mentions,
     probes.read_markdown,
-    probes.edit_markdown,
     probes.edit_times,
     probes.move,
 )

@@ -11,7 +11,7 @@ from napsac.errors import NotionError
 from napsac.format import paths
 from napsac.format.addresses import comparable_url
 from napsac.markdown.blocks import PAGE_SIZE, body_of, make_block, own_text
-from napsac.markdown.document import Document, to_blocks
+from napsac.markdown.document import Document
 from napsac.markdown.notion_markdown import read_page_markdown
 from napsac.markdown.runs import (
     MAX_ITEMS,
@@ -24,8 +24,6 @@ from napsac.markdown.runs import (
     to_rich_text,
 )
 from napsac.notion.pages import edited_at, title_of
-from napsac.rewrite.bulk import BulkEdit
-from napsac.rewrite.page_markdown import write_page
 
 _EVERY_KIND = """\
 ---
@@ -56,9 +54,13 @@ _LINKS = (
     "https://bücher.example/ä?a=1&b=2&a=3#é",
 )
 _CLOCK_SLACK = timedelta(seconds=2)
-_HEADER = "---\ndescription: A trial\nsync: false\n---\n"
-_BEFORE = f"{_HEADER}- First\n- Second\n- Third\n"
-_AFTER = f"{_HEADER}- Third\n- First\n- **Fees** of $5 or $6 in FEES.md, [as set](b.md)\n"
+_FOR_SEARCH = """\
+---
+description: A trial
+sync: false
+---
+- **Fees** of $5 or $6 in FEES.md, [as set](b.md)
+"""
 
 
 def token(scratch: Scratch) -> str:
@@ -189,27 +191,12 @@ def mentions(scratch: Scratch) -> str:
 
 def read_markdown(scratch: Scratch) -> None:
     """A page's Markdown gives its header and its text."""
-    sent = Document.from_text(_AFTER)
+    sent = Document.from_text(_FOR_SEARCH)
     markdown = scratch.notion.markdown(scratch.subpage("read-markdown", *sent.blocks))
     require(markdown, "The reply is empty or cut short.")
     page = read_page_markdown(markdown or "")
     require(page.header == sent.header, f"The header is not found in {markdown!r}")
     require("Fees of $5 or $6 in FEES.md" in page.readable, f"Text is not found in {markdown!r}")
-
-
-def edit_markdown(scratch: Scratch) -> str:
-    """An edit of a page's Markdown does as it says, and a stale one is refused."""
-    notion, before, after = scratch.notion, to_blocks(_BEFORE), Document.from_text(_AFTER)
-    page_id = scratch.subpage("edit-markdown", *before)
-    header_id, current = scratch.ids_under(page_id)[0], notion.markdown(page_id) or ""
-    stale = refusal_of(lambda: notion.edit_markdown(page_id, current, "- Absent", "- Added"))
-    require(stale, "An edit of text that is not on the page was accepted.")
-    replacement = BulkEdit(write_page(before), write_page(after.blocks)).replacement_in(current)
-    if replacement is None:
-        raise Broken(f"The page is not recognised in {current!r}")
-    notion.edit_markdown(page_id, current, *replacement)
-    is_kept = _require_same(after, scratch, page_id).blocks[0]["id"] == header_id
-    return f"unchanged blocks {'keep their ids' if is_kept else 'are made again'}"
 
 
 def edit_times(scratch: Scratch) -> str:
@@ -247,9 +234,8 @@ def trash(scratch: Scratch) -> None:
     require(scratch.notion.page(scratch.page_id).get("in_trash"), "It is not in the trash.")
 
 
-def _require_same(sent: Document, scratch: Scratch, page_id: str) -> Document:
+def _require_same(sent: Document, scratch: Scratch, page_id: str) -> None:
     found = Document.from_blocks(scratch.notion.tree(page_id))
     if found.sha != sent.sha:
         lost = [line for line in sent.text.split("\n") if line not in found.text.split("\n")]
         raise Broken(f"{lost[0]!r} came back changed." if lost else "Lines were added or moved.")
-    return found

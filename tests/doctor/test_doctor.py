@@ -21,7 +21,7 @@ from tests.bent import (
 from tests.world import MINUTE, Outage, World
 
 LISTING, APPEND = "GET blocks/ID/children", "PATCH blocks/ID/children"
-READ_MARKDOWN, EDIT_MARKDOWN = "GET pages/ID/markdown", "PATCH pages/ID/markdown"
+READ_MARKDOWN = "GET pages/ID/markdown"
 
 
 def saving_part_of_a_refused_request(request, send):
@@ -29,13 +29,6 @@ def saving_part_of_a_refused_request(request, send):
     if reply.status_code == 400 and is_to(request, APPEND):
         first_block = json.loads(request.content)["children"][:1]
         send(with_body(request, json.dumps({"children": first_block})))
-    return reply
-
-
-def accepting_stale_edits(request, send):
-    reply = send(request)
-    if reply.status_code == 400 and is_to(request, EDIT_MARKDOWN):
-        return httpx.Response(200, json={"object": "page_markdown", "markdown": ""})
     return reply
 
 
@@ -71,15 +64,11 @@ FAULTS = {
         ),
         "mentions",
     ),
-    "no Markdown": (refusing(READ_MARKDOWN, 404), "read-markdown edit-markdown"),
+    "no Markdown": (refusing(READ_MARKDOWN, 404), "read-markdown"),
     "another dialect": (
         changing_replies(READ_MARKDOWN, "> descr", "<aside>descr"),
-        "read-markdown edit-markdown",
+        "read-markdown",
     ),
-    "no Markdown edits": (refusing(EDIT_MARKDOWN), "edit-markdown"),
-    "Markdown edits fail": (refusing(EDIT_MARKDOWN, 500), "edit-markdown"),
-    "Markdown edits garble": (changing_requests(EDIT_MARKDOWN, "Fees", "Feet"), "edit-markdown"),
-    "stale edits accepted": (accepting_stale_edits, "edit-markdown"),
     "page time stands still": (freezing_times("GET pages/ID"), "edit-times"),
     "listed time stands still": (freezing_times(LISTING), "edit-times"),
     "times in another zone": (changing_replies("PATCH blocks/ID", "T09:", "T10:"), "edit-times"),
@@ -99,10 +88,10 @@ def named(diagnosis, outcome):
 @pytest.mark.parametrize(
     ("settings", "notes"),
     [
-        ({}, ["an integration's", "are titled", "keep their ids"]),
+        ({}, ["an integration's", "are titled"]),
         (
-            {"personal_token": True, "mention_titles": False, "keeps_block_ids": False},
-            ["a personal access token", "are untitled", "are made again"],
+            {"personal_token": True, "mention_titles": False},
+            ["a personal access token", "are untitled"],
         ),
     ],
 )
@@ -120,7 +109,7 @@ def test_a_token_whose_owner_is_not_told_is_still_examined():
 
 def test_it_spends_what_it_says_and_touches_nothing_else():
     def examined(allowance):
-        world = World(block_allowance=allowance, keeps_block_ids=False, requests_per_minute=180)
+        world = World(block_allowance=allowance, requests_per_minute=180)
         return diagnose(world.memory), world
 
     diagnosis, world = examined(MOST_BLOCKS - 2)  # Two more if Notion takes the bad link.
@@ -163,7 +152,7 @@ def test_it_stops_once_notion_is_out_of_reach(blank):
     assert "delete it in Notion" in diagnosis.checks[-1].detail
 
 
-@pytest.mark.parametrize("at", [*range(3, 8), 30, 55])
+@pytest.mark.parametrize("at", [*range(3, 8), 30, 50])
 def test_ctrl_c_still_trashes_the_page(blank, at):
     blank.wire.outage = Outage(at, True, False, KeyboardInterrupt())
     with pytest.raises(KeyboardInterrupt):
