@@ -7,8 +7,8 @@ from napsac.text.plain import clean
 
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
 _QUOTED_VALUE = re.compile(rf"({_QUOTED})(?: +#.*)?", re.DOTALL)
-_BRACKETED = re.compile(r"\[(.*)\](?: +#.*)?")
-_ITEM = re.compile(rf"\s*+(?:({_QUOTED})\s*+(?=[,，、]|$)|([^,，、]+))")
+_COMMA = re.compile("[,，、]")
+_COMMENT = re.compile(r"(?: # |(?<=\]) +#(?!.*\]$)).*")
 _HASHTAGS = re.compile(r"(?:#(?:\[\[[^\[\]]+\]\]|[^\s#,\[][^\s,]*+)(?:[\s,]++|$))++")
 _HASHTAG = re.compile(r"#(?:\[\[([^\]]+)\]\]|([^\s,]+))")
 _PLAIN = re.compile(r"\w[\w .,'()/&+-]*(?<! )")
@@ -22,28 +22,35 @@ def unquoted(value: str) -> str:
     inside = found[1][1:-1]
     if "\\" not in inside and "''" not in inside:
         return inside
-    # Imported here because it is slow to load, and few values have escapes.
-    import yaml
-
-    try:
-        text = str(yaml.load(found[1], yaml.BaseLoader))
-        # JSON writers spell an emoji as two escapes, which this joins.
-        return clean(text.encode("utf-16", "surrogatepass").decode("utf-16"))
-    except (yaml.YAMLError, ValueError, OverflowError):
-        # Not YAML after all, as in "C:\Users".
-        return inside
+    # It may be no YAML after all, as in "C:\Users".
+    texts = _yaml_texts(f"[{found[1]}]")
+    return texts[0] if texts else inside
 
 
 def list_items(value: str) -> list[str]:
     """The items of `a, b`, `[a, "b"]` or `"a, b"`. A `[[link]]` loses its brackets."""
     value = unquoted(value)
-    if bracketed := _BRACKETED.fullmatch(value):
-        value = bracketed[1]
-    elif '"' not in value:
-        value = value.partition(" # ")[0]
-    items = (unquoted(quoted) if quoted else bare for quoted, bare in _ITEM.findall(value))
+    # Only quotation marks make YAML read a list otherwise than cutting it at its commas would.
+    has_quotes = '"' in value or "'" in value
+    items = _yaml_texts(value if value.startswith("[") else f"[{value}]") if has_quotes else []
+    items = items or _COMMA.split(_COMMENT.sub("", value))
     stripped = (item.strip().strip("\"'[]").strip() for item in items)
     return list(dict.fromkeys(filter(None, stripped)))
+
+
+def _yaml_texts(bracketed: str) -> list[str]:
+    """The items of a YAML list of texts, in which `007` stays as typed. Empty for anything else."""
+    # Imported here because it is slow to load, and few values need it.
+    import yaml
+
+    try:
+        items = yaml.load(bracketed, yaml.BaseLoader)
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            return []
+        # JSON writers spell an emoji as two escapes, which this joins.
+        return [clean(item.encode("utf-16", "surrogatepass").decode("utf-16")) for item in items]
+    except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
+        return []
 
 
 def hashtags(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from napsac.links.written import (
     MARKDOWN_SUFFIX,
     WrittenLink,
     links_in_body,
+    links_in_file,
     links_in_header,
     with_names,
     without_links,
@@ -69,6 +70,29 @@ def _is_named(path: str, prose: str) -> bool:
     by_path = rf"(?<![\w-]){re.escape(path)}(?![\w/-])"
     by_file_name = rf"(?<![\w/-]){re.escape(name)}\.md"
     return re.search(f"{by_path}|{by_file_name}", prose) is not None
+
+
+def spelled_as_on_page(
+    header: Header | None, body: str, page: Page, there: Document, names: Names
+) -> str | None:
+    """A file's text with its page's spelling of each link that leads to the same file.
+
+    None if that changes nothing.
+    """
+    ours, theirs = links_in_file(header, body), links_in_file(there.frontmatter, there.body)
+    if len(ours) != len(theirs):
+        return None
+    new_names = {}
+    for old, new in zip(ours, theirs, strict=True):
+        meant = names.target(old, page) if old.name != new.name else None
+        if meant and meant == names.target(new, page):
+            new_names[old] = there.text[new.start : new.end]
+    return with_names(join(header, body), new_names) if new_names else None
+
+
+def relative_address(target: str, source: str) -> str:
+    """The way to one path from the folder of another."""
+    return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}"))
 
 
 def _as_address(path: str) -> str:
@@ -145,7 +169,7 @@ class Relinker:
         path += "".join(MARKDOWN_SUFFIX.findall(link.name))
         if link.kind == "wikilink":
             return [path, f"/{path}"]
-        relative = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{self._path(source)}"))
+        relative = relative_address(path, self._path(source))
         if link.name.startswith("./") and not relative.startswith("../"):
             relative = f"./{relative}"
         if link.name.startswith("/"):

@@ -14,10 +14,9 @@ from napsac.memory.api import Memory
 from napsac.memory.reading import under_heading
 from napsac.memory.setup import STARTER
 from napsac.pack import provenance
-from napsac.pack.destination import write_files
-from napsac.pack.entries import folder_entries
-from napsac.pack.file_names import FileNames
-from napsac.pack.formats.markdown import PACK_INDEX
+from napsac.pack.disk.destination import write_files
+from napsac.pack.disk.entries import folder_entries
+from napsac.pack.disk.file_names import PACK_INDEX, FileNames
 from napsac.pack.listing import listing
 from napsac.results import Result, joined_warnings
 from napsac.store.readings import require_all, shareable

@@ -1,10 +1,16 @@
-"""The header lines that a migration or a restore adds, and that come off on the way out. Pure."""
+"""How an import or a restore knows its own pages. Pure.
+
+Each adds lines to a page's header, which come off again on the way out.
+"""
 
 import re
 from datetime import date
 
 from napsac.format import dates
 from napsac.format.header import ORIGINAL_NAME, Header
+from napsac.markdown.blocks import rich_texts, walk
+from napsac.markdown.document import Document
+from napsac.markdown.runs import Block, plain_text
 
 IMPORTED = "imported"
 # In place of the date while a page takes several requests, so that a rerun knows its own work.
@@ -13,11 +19,8 @@ _RESTORED = "# restored"
 _RESTORED_LINE = re.compile(rf" *(?:updated|{IMPORTED}): [\d-]{{10}} {_RESTORED}")
 
 
-def stamped(header: Header | None, original_name: str | None, imported: str) -> Header:
-    header = header or Header()
-    if original_name:
-        header = header.adding(ORIGINAL_NAME, original_name)
-    return header.adding(IMPORTED, imported)
+def stamped(header: Header | None, original_name: str, imported: str) -> Header:
+    return (header or Header()).adding(ORIGINAL_NAME, original_name).adding(IMPORTED, imported)
 
 
 def unstamped(header: Header | None) -> Header | None:
@@ -44,3 +47,13 @@ def without_restored_date(header: Header | None) -> Header | None:
         return header
     lines = tuple(line for line in header.lines if not _RESTORED_LINE.fullmatch(line))
     return Header(lines) if lines else None
+
+
+def holds_only(page: Document, written: list[Document]) -> bool:
+    """Whether a run that stopped while writing these can have left all of the page's body."""
+    return _texts(page.body_blocks) <= _texts([block for one in written for block in one.blocks])
+
+
+def _texts(blocks: list[Block]) -> set[str]:
+    texts = (plain_text(text) for block in walk(blocks) for text in rich_texts(block))
+    return {"".join(text.split()) for text in texts} - {""}

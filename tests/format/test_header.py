@@ -17,6 +17,8 @@ def header(text):
         "tags: tea,green tea,",
         "tags: [tea, 'green tea'] # drinks",
         'tags: "tea, green tea"',
+        "tags: 'tea', \"green\\x20tea\"",
+        "tags: [tea, green tea] #drinks",
         "tags: tea，green tea、tea",
         "Tags:\n  - tea\n  - green tea",
         "tags:\n- tea\n# more\n- green tea\nttl: 9d",
@@ -85,6 +87,18 @@ def test_header_quotes(quotes, lines, taken):
 )
 def test_a_quotation_is_no_header(quote):
     assert read_quotes([quote]) == (None, 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "items"),
+    [
+        ("[\"a, b\", 007, 'Ada''s']", ["a, b", "007", "Ada's"]),
+        ("Ada's, Bob's", ["Ada's", "Bob's"]),
+        ("[Ada's, b: c, *d]", ["Ada's", "b: c", "*d"]),
+    ],
+)
+def test_a_list_is_read_as_yaml_where_it_is_yaml(typed, items):
+    assert header(f"related: {typed}").items("related") == items
 
 
 def test_tags_paragraph():

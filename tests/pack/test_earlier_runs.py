@@ -3,10 +3,9 @@
 import pytest
 
 from napsac.errors import InvalidInput
-from napsac.pack import export, plan_migration
+from napsac.pack import plan_migration
 from napsac.upkeep import move
 from tests.pack.helpers import actions, bodies, front, move_in, new_paths, write
-from tests.pack.samples import CHATGPT, NOTION, A, B
 from tests.world import DAY
 
 
@@ -63,27 +62,20 @@ def test_a_dot_counts_in_a_name_but_not_where_it_hides_a_file(blank, tmp_path):
     assert new_paths(plan) == {"n/.NET.md": "n/dot-net", "n/.draft.md": "n/draft"}
 
 
-def test_paths_that_the_first_release_gave_are_recognised(world, tmp_path):
+def test_the_recorded_name_counts_whatever_path_a_page_has(world, tmp_path):
     files = {"n/C#.md": "Sharp.\n", "n/C++.md": "Plus.\n", "n/C.md": "Plain.\n"}
     old_paths = dict(zip(files, ["n/c", "n/c-2", "n/c-3"], strict=True))
     for name, path in old_paths.items():
         world.memory.update(path, imported(name, files[name]))
     report = move_in(world, write(tmp_path / "in", files), overwrite=True)
     assert (new_paths(report), report.count("unchanged")) == (old_paths, 3)
-    assert export(world.memory, tmp_path / "out").files == sorted(files)
 
 
-def test_notion_pages_that_the_first_release_named_with_their_ids(world, tmp_path):
-    old_paths = [f"context/reading-list-{A}", f"reading-list-{A}/q1-q2-new-{B}"]
-    for path, (name, text) in zip(old_paths, NOTION.items(), strict=False):
-        world.memory.update(path, imported(name, text))
-    assert move_in(world, write(tmp_path, NOTION)).count("unchanged") == 2
-
-
-def test_a_pasted_list_that_the_first_release_stored_whole(world, tmp_path):
-    world.memory.update("context/memory", front("imported: 2026-12-01", body=CHATGPT))
-    (item,) = move_in(world, write(tmp_path, {"chatgpt.txt": CHATGPT}) / "chatgpt.txt").items
-    assert (item.action, item.path) == ("unchanged", "context/memory")
+def test_a_page_that_records_no_name_is_known_at_its_path(world, tmp_path):
+    world.memory.update("n/a", front("imported: 2026-12-01", body="Fact.\n"))
+    assert actions(move_in(world, write(tmp_path, {"n/a.md": "Fact.\n"}))) == {
+        "n/a.md": "unchanged"
+    }
 
 
 def test_a_new_file_never_takes_the_page_of_one_that_it_collides_with(blank, tmp_path):
@@ -130,26 +122,16 @@ def test_moved_pages_with_the_same_text_each_keep_their_file(blank, tmp_path):
     assert new_paths(move_in(blank, tmp_path)) == {"n/a.md": "m/a", "n/b.md": "m/b"}
 
 
-def test_a_moved_page_is_not_taken_for_another_sources_file_of_its_name(blank, tmp_path):
-    move_in(blank, write(tmp_path / "a", {"progress.md": "# Progress\n\nAlpha uses Postgres\n"}))
+def test_another_sources_file_of_a_moved_pages_name_is_a_conflict(blank, tmp_path):
+    move_in(blank, write(tmp_path / "a", {"progress.md": "Alpha uses Postgres\n"}))
     move(blank.memory, "context/progress", "projects/alpha")
-    other = write(tmp_path / "b", {"progress.md": "# Progress\n\nBeta uses Redis\n"})
-    (item,) = move_in(blank, other, overwrite=True).items
-    assert (item.action, item.path) == ("create", "context/progress")
-    assert "Postgres" in blank.memory.get("projects/alpha").body
+    (item,) = move_in(blank, write(tmp_path / "b", {"progress.md": "Beta uses Redis\n"})).items
+    assert (item.action, item.path) == ("conflict", "projects/alpha") and "--into" in item.reason
 
 
-def test_what_the_first_release_only_spelled_otherwise_is_unchanged(world, tmp_path):
-    source = {"n/a.md": "R&amp;D `&amp;` <https://a.example/x>\n", "n/b.md": "C:\\me\\.ssh\n"}
-    world.memory.update(
-        "n/a", front("imported: 2026-12-01", body="R&D `&amp;` https://a.example/x")
-    )
-    world.memory.update("n/b", front("imported: 2026-12-01", body="C:\\me.ssh"))
-    report = move_in(world, write(tmp_path, source))
-    assert actions(report) == {"n/a.md": "unchanged", "n/b.md": "conflict"}
-
-
-def test_a_rewritten_file_still_has_the_path_that_the_first_release_gave(world, tmp_path):
-    world.memory.update("n/c", imported("n/C++.md", "Use clang\n"))
-    (item,) = move_in(world, write(tmp_path, {"n/C++.md": "Use gcc\n"}), overwrite=True).items
-    assert (item.action, item.path) == ("overwrite", "n/c")
+def test_sections_with_one_heading_each_keep_their_page(blank, tmp_path):
+    move_in(blank, write(tmp_path, {"MEMORY.md": "## Plan\n\nOne.\n\n## Plan\n\nTwo.\n"}))
+    move(blank.memory, "context/plan", "projects/plan")
+    report = move_in(blank, tmp_path)
+    assert [item.path for item in report.items] == ["projects/plan", "context/plan-2"]
+    assert report.count("unchanged") == 2

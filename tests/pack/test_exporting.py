@@ -2,7 +2,7 @@ import pytest
 
 from napsac.errors import Conflict, InvalidInput
 from napsac.pack import export, export_single
-from napsac.pack.file_names import FileNames
+from napsac.pack.disk.file_names import FileNames
 from napsac.upkeep import forget
 from tests.pack.helpers import front, move_in, read, write
 from tests.world import DAY

@@ -229,8 +229,3 @@ def test_a_line_that_would_be_altered_is_verified_in_a_code_block(world, tmp_pat
     assert "code block" in item.reason and "--overwrite" in item.reason
     write(tmp_path, {"a/log.md": f"```\n{line}```\n"})
     assert move_in(world, tmp_path, overwrite=True).verified == 1
-
-
-def test_a_plan_says_that_a_lists_numbers_will_change(world, tmp_path):
-    plan = plan_migration(world.memory, write(tmp_path, {"a/terms.md": "1. Scope\n7. Liability\n"}))
-    assert "`7.` comes back as another marker" in plan.items[0].reason

@@ -9,7 +9,7 @@ from napsac.check import audit
 from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.pack import export, plan_migration
-from napsac.pack.single_file import split_memory
+from napsac.pack.importing.sources.sections import split_memory
 from tests.pack.helpers import PACK_INDEX, actions, front, move_in, new_paths, read, write
 from tests.world import DAY
 
@@ -94,9 +94,16 @@ def test_encodings_give_the_same_page(blank, tmp_path):
     saved += [text.replace("\n", "\r\n"), f"\n{text}"]
     report = move_in(blank, write(tmp_path, {f"a/{at}.md": one for at, one in enumerate(saved)}))
     assert report.verified == len(saved)
-    assert {blank.memory.get(item.path).content for item in report.items} == {
-        front("topic: café", "imported: 2026-12-25", body="Crème brûlée.\n")
-    }
+    for item in report.items:
+        stamps = (f"imported_from: {item.source}", "imported: 2026-12-25")
+        expected = front("topic: café", *stamps, body="Crème brûlée.\n")
+        assert blank.memory.get(item.path).content == expected
+
+
+def test_an_encoding_reads_only_what_is_not_utf8(blank, tmp_path):
+    files = {f"a/{name}.md": "Zoë\n".encode(name) for name in ("utf-8", "utf-16", "cp1252")}
+    report = move_in(blank, write(tmp_path, files), encoding="windows-1252")
+    assert [blank.memory.get(item.path).body for item in report.items] == ["Zoë\n"] * 3
 
 
 @pytest.mark.slow

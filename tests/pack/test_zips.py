@@ -5,8 +5,9 @@ import zipfile
 import pytest
 
 from napsac.errors import InvalidInput
-from napsac.pack import plan_migration, zips
-from tests.pack.helpers import actions, new_paths, read, write, zipped
+from napsac.pack import plan_migration
+from napsac.pack.disk import zips
+from tests.pack.helpers import actions, bodies, move_in, new_paths, read, write, zipped
 
 NOTES = {"a.md": "One.", "work/Größe.md": "Two."}
 
@@ -33,6 +34,17 @@ def test_a_standard_directory_is_never_taken_for_the_zipped_folder(blank, tmp_pa
 def test_utf8_names_that_are_not_marked_as_such(blank, tmp_path):
     content = zipped({"a/zoXX.md": "One."}).replace(b"XX", "ë".encode())
     assert new_paths(plan(blank, tmp_path, content)) == {"a/zoë.md": "a/zoë"}
+
+
+def test_names_in_a_code_page_need_it_named_and_utf8_text_stays_whole(blank, tmp_path):
+    content = zipped({"XXXX/YYYY.md": "五月去成都。", "XXXX/ZZZZ.md": "周三开会。".encode("gbk")})
+    # The bytes of 目录 alone would pass for UTF-8.
+    for mark, name in {b"XXXX": "目录", b"YYYY": "旅行", b"ZZZZ": "会议"}.items():
+        content = content.replace(mark, name.encode("gbk"))
+    with pytest.raises(InvalidInput, match=r"names in notes\.zip are not UTF-8.*--encoding"):
+        plan(blank, tmp_path, content)
+    move_in(blank, tmp_path / "notes.zip", encoding="gbk")
+    assert bodies(blank) == {"目录/旅行": "五月去成都。\n", "目录/会议": "周三开会。\n"}
 
 
 def test_a_link_is_not_followed_and_a_zip_beside_notes_is_not_opened(blank, tmp_path):

@@ -9,14 +9,13 @@ from napsac.errors import Conflict, InvalidInput
 from napsac.format import dates, rules
 from napsac.format.header import split_frontmatter
 from napsac.format.rows import INTRO
+from napsac.links import portable
 from napsac.markdown.document import Document
 from napsac.memory.setup import STARTER
 from napsac.pack import provenance
-from napsac.pack.backups import links
 from napsac.pack.backups.layout import Backup, SavedPage
 from napsac.pack.backups.pages import ReadPage, read_every_page
-from napsac.pack.earlier_runs import texts_of
-from napsac.pack.items import Action, Item
+from napsac.pack.plans import Action, Item
 from napsac.store.index.survey import Survey
 from napsac.store.tree import Tree
 from napsac.store.workspace import Workspace
@@ -66,8 +65,8 @@ class Comparison:
             return item_for(saved, "unchanged")
         if not self.marks and _is_untouched(there.document):
             return item_for(saved, "create", "in place of what init wrote")
-        on_the_way = [block for one in (wanted, *_set_up_documents()) for block in one.blocks]
-        if self.marks and texts_of(there.document.body_blocks) <= texts_of(on_the_way):
+        on_the_way = [wanted, *_set_up_documents()]
+        if self.marks and provenance.holds_only(there.document, on_the_way):
             return item_for(saved, "finish", "an earlier run stopped before its text was whole")
         return item_for(saved, "conflict", f"{there.page.url} has other content")
 
@@ -91,14 +90,14 @@ class Comparison:
 
     def wanted(self, saved: SavedPage, today: date) -> Document:
         """What the page is to hold if it is written today."""
-        text = links.to_page_links(self.backup.texts[saved.file], self.id_of)
+        text = portable.to_page_links(self.backup.texts[saved.file], self.id_of)
         document = Document.from_text(text)
         if saved.date and dates.page_date(document.header, today) != saved.date:
             header = provenance.with_restored_date(document.frontmatter, saved.date, today)
             document = Document.from_text(f"{header.frontmatter}\n{split_frontmatter(text)[1]}")
         mentioned = [file for file in saved.header_mentions if file in self.id_of]
         id_by_title = {self.saved[file].title: self.id_of[file] for file in mentioned}
-        return links.with_linked_header(document, id_by_title)
+        return portable.with_linked_header(document, id_by_title)
 
 
 def item_for(saved: SavedPage, action: Action, reason: str = "") -> Item:
@@ -112,8 +111,8 @@ def _is_untouched(document: Document) -> bool:
 @cache
 def _set_up_documents() -> list[Document]:
     """What `init` writes or once wrote, which a restore may replace."""
-    first_release = (files(__package__) / "first_conventions.md").read_text("utf-8")
-    texts = ("", STARTER, INTRO, rules.CONVENTIONS_PAGE, first_release)
+    first_conventions = (files(__package__) / "first_conventions.md").read_text("utf-8")
+    texts = ("", STARTER, INTRO, rules.CONVENTIONS_PAGE, first_conventions)
     return [Document.from_text(text) for text in texts]
 
 

@@ -10,9 +10,9 @@ from functools import cached_property
 from pydantic import BaseModel, ValidationError
 
 from napsac.errors import InvalidInput
-from napsac.pack.file_names import markdown_names, safe_stem
-from napsac.pack.source import Source
-from napsac.pack.zips import MAX_ZIP_BYTES
+from napsac.pack.disk.file_names import markdown_names, safe_stem
+from napsac.pack.disk.source import Source
+from napsac.pack.disk.zips import MAX_ZIP_BYTES
 from napsac.text.plain import clean
 
 NAME = "a NAPSAC backup"

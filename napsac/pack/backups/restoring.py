@@ -8,23 +8,54 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from napsac.errors import NotionError
 from napsac.format import paths
+from napsac.links import portable
 from napsac.notion.pages import edited_at
-from napsac.pack.backups import links
 from napsac.pack.backups.comparison import Comparison, has_date, item_for
-from napsac.pack.backups.layout import Backup, SavedPage
+from napsac.pack.backups.layout import NAME, Backup, SavedPage
 from napsac.pack.backups.pages import ReadPage, own_text
-from napsac.pack.items import WRITING, Item
+from napsac.pack.backups.saving import not_held_warning
+from napsac.pack.listing import listing
+from napsac.pack.plans import WRITING, Item, Job, MigrationPlan, key_warning
+from napsac.results import joined_warnings
 from napsac.rewrite.diff import plan_rewrite
+from napsac.store.index.survey import Survey
 from napsac.store.session import Session
 from napsac.store.tree import Page
-from napsac.store.workspace import icon_for
+from napsac.store.workspace import Workspace, icon_for
 
 
-def restore(session: Session, backup: Backup) -> dict[str, Item]:
-    """What became of each file of the backup. A page that Notion refuses does not stop the rest."""
+def plan_restore(workspace: Workspace, backup: Backup) -> MigrationPlan:
+    survey = Survey.take(workspace, initialised=False)
+    comparison = Comparison(workspace, survey.tree, backup)
+    comparison.tell_index(survey)
+    items = list(comparison.items.values())
+    writes = bool(comparison.marks) or any(item.action in WRITING for item in items)
+    plan = MigrationPlan(
+        items=items,
+        creates=[],
+        writes=writes or survey.index_is_behind(),
+        source_format=NAME,
+        warning=joined_warnings(
+            not_held_warning(backup.manifest.left_out),
+            _unlisted_warning(backup.unlisted),
+            key_warning({item: backup.texts[item.source] for item in items}),
+        ),
+    )
+    return plan.done_by(Job(partial(_restore, backup), is_divisible=False))
+
+
+def _unlisted_warning(names: tuple[str, ...]) -> str | None:
+    if not names:
+        return None
+    return f"No part of the backup, and so not restored: {listing(names)}. Migrate that afterwards."
+
+
+def _restore(backup: Backup, session: Session, items: list[Item]) -> dict[Item, Item]:
+    """What became of each item. A page that Notion refuses does not stop the rest."""
     workspace = session.workspace
     state = Comparison(workspace, session.tree, backup)
     pending = [state.saved[file] for file, item in state.items.items() if item.action in WRITING]
@@ -40,7 +71,7 @@ def restore(session: Session, backup: Backup) -> dict[str, Item]:
             workspace.notion.trash(mark_id)
     session.look_again()
     state.tell_index(session.survey)
-    return state.items
+    return {item: state.items[item.source] for item in items}
 
 
 class _Writer:
@@ -65,7 +96,7 @@ class _Writer:
     def _must_wait(self, saved: SavedPage) -> bool:
         """Whether a page's text can be written only once the other pages exist."""
         text = self.state.backup.texts[saved.file]
-        has_links = bool(saved.header_mentions) or links.has_file_links(text, self.state.saved)
+        has_links = bool(saved.header_mentions) or portable.has_file_links(text, self.state.saved)
         lists_subpages = saved.file in self._parents and not saved.role
         # Twins are all written in one pass, so that the newest is again the one edited last.
         is_twin = self._namesakes[saved.parent, saved.title] > 1
@@ -101,8 +132,8 @@ class _Writer:
             wanted = state.wanted(saved, day)
             steps = plan_rewrite(there.page.id, there.document, wanted).steps
             if there.document.sha != wanted.sha and steps:
-                inserts = links.with_mentions(steps.inserts, self.title_of)
-                updates = links.with_mentions(steps.updates, self.title_of)
+                inserts = portable.with_mentions(steps.inserts, self.title_of)
+                updates = portable.with_mentions(steps.updates, self.title_of)
                 edited = self.notion.apply(replace(steps, inserts=inserts, updates=updates))
                 there = self._read(saved, edited or there.page.edited)
             if has_date(saved, there):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from napsac.errors import Conflict
 from napsac.format import dates, paths, rules
+from napsac.links.portable import to_file_links
 from napsac.links.relinking import mentions
 from napsac.markdown.blocks import body_of, kind_of, walk
 from napsac.markdown.document import Document
@@ -17,9 +18,8 @@ from napsac.memory.api import Memory
 from napsac.memory.setup import STARTER
 from napsac.pack import provenance
 from napsac.pack.backups.layout import MANIFEST, VERSION, Backup, Manifest, SavedPage, ZipNames
-from napsac.pack.backups.links import to_file_links
 from napsac.pack.backups.pages import DIRECTORY, ReadPage, read_every_page
-from napsac.pack.destination import check_files, write_files
+from napsac.pack.disk.destination import check_files, write_files
 from napsac.pack.listing import listing
 from napsac.results import Result
 from napsac.store.tree import Tree

@@ -1,8 +1,7 @@
 """What a format finds in a source: files to be, and what is left out. Pure."""
 
-import re
-import unicodedata
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from napsac.errors import InvalidInput
@@ -11,8 +10,6 @@ from napsac.format.header import Header
 from napsac.markdown.document import Document, join
 from napsac.pack import provenance
 from napsac.text.plain import check_size
-
-_HIDING_DOT = re.compile(r"(?<![^/])\.(?![A-Z])")
 
 
 @dataclass(frozen=True)
@@ -23,16 +20,27 @@ class SourceFile:
     path: str
     header: Header | None
     body: str
-    # The file's name, where its path does not give it back.
-    original_name: str | None = None
+    # What its page records, and a later run knows the page by. It includes any `--into` directory.
+    original_name: str
     reason: str = ""
-    caution: str = ""
-    # The text as it stands in the source, if `body` differs. The first release imported that.
-    unconverted: str | None = None
 
     def text(self, imported: str) -> str:
         """What its page is to hold."""
         return join(provenance.stamped(self.header, self.original_name, imported), self.body)
+
+    @cached_property
+    def document(self) -> Document:
+        return Document.from_text(self.text(provenance.UNFINISHED))
+
+    def is_held_by(self, page: Document) -> bool:
+        """Whether a page says the same, apart from the lines that an import adds."""
+        return _unstamped_sha(page) == _unstamped_sha(self.document)
+
+
+def _unstamped_sha(document: Document) -> str:
+    header = provenance.unstamped(document.frontmatter) or Header()
+    lines = tuple(filter(str.strip, header.lines))
+    return Document(Header(lines), [], document.body_blocks).sha
 
 
 @dataclass(frozen=True)
@@ -45,23 +53,6 @@ class LeftOut:
 
 
 Found = SourceFile | LeftOut
-
-
-def valid_path(name: str) -> str:
-    # The dot that hides a file is no part of its name, though the one in `.NET` is.
-    segments = _HIDING_DOT.sub("", name.rpartition(".")[0]).split("/")
-    return paths.valid_spelling("/".join(paths.slug(part) or "untitled" for part in segments))
-
-
-def path_without_symbols(name: str) -> str:
-    """The path that the first release gave a file: it dropped symbols, so `C#.md` became `c`."""
-    stem = name.rpartition(".")[0]
-    kept = (char if char in "/'’" or _is_in_a_word(char) else " " for char in stem)
-    return valid_path(f"{''.join(kept)}.md")
-
-
-def _is_in_a_word(char: str) -> bool:
-    return char.isalpha() or char.isdecimal() or unicodedata.category(char).startswith("M")
 
 
 def numbered(path: str, taken: set[str]) -> str:
@@ -105,9 +96,8 @@ def checked(file: Found) -> Found:
     if isinstance(file, LeftOut):
         return file
     try:
-        text = file.text(provenance.UNFINISHED)
-        check_size(text)
-        as_page = Document.from_blocks(Document.from_text(text).body_blocks)
+        check_size(file.text(provenance.UNFINISHED))
+        as_page = Document.from_blocks(file.document.body_blocks)
     except InvalidInput as error:
         return LeftOut(file.name, "fail", str(error), file.path)
     if file.header is None and as_page.header.private_line:

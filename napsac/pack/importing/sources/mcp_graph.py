@@ -5,10 +5,17 @@ from typing import Any
 
 from napsac.format import paths
 from napsac.format.header import Header
-from napsac.pack.formats.facts import Fact, fact_files, header_of, path_for
-from napsac.pack.formats.json_files import JsonFile, as_list, as_name, as_text, day_of, unread_entry
-from napsac.pack.found import Found, SourceFile, numbered
-from napsac.pack.source import Source
+from napsac.pack.disk.source import Source
+from napsac.pack.importing.found import Found, SourceFile, numbered
+from napsac.pack.importing.sources.facts import Fact, fact_files, header_of, path_for
+from napsac.pack.importing.sources.json_files import (
+    JsonFile,
+    as_list,
+    as_name,
+    as_text,
+    day_of,
+    unread_entry,
+)
 
 NAME = "the MCP memory server's graph"
 _DIRECTORY_WORDS = {
@@ -82,7 +89,6 @@ def read(file: JsonFile, source: Source) -> list[Found]:
             header=header,
             body=f"# {name}\n\n",
             original_name=f"MCP memory server, {name}",
-            caution=file.caution,
         )
         found += fact_files(source, template, [*entity.observations, *entity.relations], NAME)
     return [*found, *left_out]

@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 
 from napsac.errors import InvalidInput
-from napsac.format.header import ORIGINAL_NAME, Header, split_frontmatter
+from napsac.format.header import Header, split_frontmatter
 from napsac.markdown.document import join
 from napsac.markdown.privacy import private_mark
-from napsac.pack.entries import Entry
-from napsac.pack.found import Found, LeftOut, SourceFile, valid_path
-from napsac.pack.single_file import Part, split_memory
-from napsac.pack.source import Source
+from napsac.pack.disk.entries import Entry
+from napsac.pack.disk.file_names import PACK_INDEX, valid_path
+from napsac.pack.disk.source import Source
+from napsac.pack.importing.found import Found, LeftOut, SourceFile
+from napsac.pack.importing.sources.sections import Part, split_memory
 from napsac.text.plain import one_line
 
-PACK_INDEX = "index.md"
 _V1_FILE = "MEMORY.md"
 _LEGACY = "legacy/"
 _V1_COPY = "legacy/MEMORY.md"
+# It tells the text above the first heading from the whole file.
+_OPENING = ", opening"
 _OLD_COPY = "PACK's copy from before v2"
 
 
@@ -27,7 +29,7 @@ def name_of(source: Source) -> str:
 
 def read(source: Source) -> list[Found]:
     if source.lone_file:
-        return list(_sections(source, source.lone_file.name, *source.text(source.lone_file)))
+        return list(_sections(source, source.lone_file.name, source.text(source.lone_file)))
     is_v2 = _has_packs_index(source)
     copy = _header_and_body(source, _V1_COPY)
     is_copied = copy is not None and copy == _header_and_body(source, _V1_FILE)
@@ -46,7 +48,7 @@ def read(source: Source) -> list[Found]:
     instead: dict[str, list[Found]] = {}
     # With no index, PACK's own split never finished, and the v1 file is still the memory.
     if v1 and not others and not is_v2:
-        instead[_V1_FILE] = list(_sections(source, _V1_FILE, join(v1.header, v1.body), v1.caution))
+        instead[_V1_FILE] = list(_sections(source, _V1_FILE, join(v1.header, v1.body)))
     elif v1 and is_v2 and is_copied:
         instead[_V1_FILE] = [_unsplit_rest(source, v1, others)]
     elif is_v2 and copy and _lost_preamble(copy[1], files):
@@ -62,31 +64,20 @@ def read_entry(source: Source, entry: Entry) -> Found:
     placed_name = source.into + name
     path = valid_path(placed_name)
     try:
-        text, caution = source.text(entry)
+        text = source.text(entry)
     except InvalidInput as error:
         return LeftOut(name, "fail", str(error), path)
     if not text.strip():
         return LeftOut(name, "skip", "empty", path)
     header, body = split_frontmatter(text)
     reason = _reason_to_rename(placed_name, path)
-    records_name = reason or _needs_name(source, header)
-    original_name = placed_name.replace("\n", " ") if records_name else None
-    return SourceFile(name, path, header, body, original_name, reason, caution)
+    return SourceFile(name, path, header, body, placed_name.replace("\n", " "), reason)
 
 
 def _reason_to_rename(name: str, path: str) -> str:
     if name == f"{path}.md":
         return ""
     return "renamed to a valid path" if "/" in name else "renamed, as it has no directory"
-
-
-def _needs_name(source: Source, header: Header | None) -> bool:
-    """Whether a page records its file's name even though its path gives it.
-
-    Under a directory, the name tells it from the same file of another source. And the file's own
-    `imported_from` would otherwise be taken for ours by an export.
-    """
-    return bool(source.into) or (header is not None and ORIGINAL_NAME in header.fields)
 
 
 def _reason_to_skip(entry: Entry) -> str:
@@ -104,7 +95,7 @@ def _reason_to_skip(entry: Entry) -> str:
 def _header_and_body(source: Source, name: str) -> tuple[Header | None, str] | None:
     entry = source.entries.get(name)
     try:
-        return split_frontmatter(source.text(entry).text) if entry and not entry.skip else None
+        return split_frontmatter(source.text(entry)) if entry and not entry.skip else None
     except InvalidInput:
         return None
 
@@ -127,13 +118,12 @@ def _lost_preamble(body: str, files: list[SourceFile]) -> Part | None:
 def _unsplit_rest(source: Source, v1: SourceFile, others: list[SourceFile]) -> Found:
     if opening := _lost_preamble(v1.body, others):
         reason = "only the text above its first heading, which PACK's own split left out"
-        return SourceFile(
-            v1.name, source.place(opening.path), v1.header, opening.text, None, reason
-        )
+        path, original_name = source.place(opening.path), v1.original_name + _OPENING
+        return SourceFile(v1.name, path, v1.header, opening.text, original_name, reason)
     return LeftOut(v1.name, "skip", "PACK has already split it into the other files")
 
 
-def _sections(source: Source, name: str, text: str, caution: str) -> Iterator[Found]:
+def _sections(source: Source, name: str, text: str) -> Iterator[Found]:
     header, body = split_frontmatter(text)
     # Each part inherits what governs the whole, such as `sync` and `ttl`.
     inherited = (header or Header()).without("description").without("topic")
@@ -154,6 +144,5 @@ def _sections(source: Source, name: str, text: str, caution: str) -> Iterator[Fo
             path=source.place(part.path),
             header=own if own.lines else None,
             body=part.text,
-            original_name=source.into + label if _needs_name(source, own) else None,
-            caution=caution,
+            original_name=source.into + label + ("" if part.heading else _OPENING),
         )

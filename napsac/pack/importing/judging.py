@@ -5,15 +5,12 @@ from dataclasses import replace
 from napsac.format import dates
 from napsac.format.header import Header
 from napsac.markdown.document import Document, join
-from napsac.markdown.list_markers import marker_warning, telling_items
 from napsac.markdown.privacy import private_mark
 from napsac.markdown.respelling import altered_lines
 from napsac.memory.setup import STARTER
 from napsac.pack import provenance
-from napsac.pack.earlier_runs import says_the_same, texts_of
-from napsac.pack.first_release import as_first_imported
-from napsac.pack.found import SourceFile
-from napsac.pack.items import WRITING, Action, Item
+from napsac.pack.importing.found import SourceFile
+from napsac.pack.plans import WRITING, Action, Item
 from napsac.store.tree import Page
 from napsac.text.plain import plural, shorten
 from napsac.text.secrets import redacted
@@ -22,13 +19,11 @@ _LONGEST_QUOTE = 80
 
 
 def item_for(file: SourceFile, action: Action, reason: str = "") -> Item:
-    reasons: list[str | None] = [reason, file.reason, file.caution]
+    reasons = [reason, file.reason]
     header = file.header or Header()
     is_undated = not dates.read_day(header.word("updated"))
     if action in WRITING and is_undated and dates.counts_days(header.word("ttl")):
         reasons.append("its ttl counts from today, as `updated` gives no date")
-    if action in WRITING and telling_items(file.body):
-        reasons.append(marker_warning(file.body, Document.from_text(file.body).body))
     said = "; ".join(filter(None, reasons))
     return Item(source=file.name, path=file.path, action=action, reason=said)
 
@@ -43,9 +38,9 @@ def judge(file: SourceFile, pages: list[Page], there: Document | None, overwrite
     if there.text == STARTER:
         return item_for(file, "create", "in place of the starter page")
     if there.header.word(provenance.IMPORTED) == provenance.UNFINISHED:
-        if texts_of(there.body_blocks) <= _texts_on_the_way(file):
+        if provenance.holds_only(there, _written_on_the_way(file)):
             return item_for(file, "finish", "an earlier run stopped in this page")
-    elif says_the_same(file, there):
+    elif file.is_held_by(there):
         altered = alteration(file, there)
         return item_for(file, "fail", altered) if altered else item_for(file, "unchanged")
     if overwrite:
@@ -61,16 +56,11 @@ def alteration(file: SourceFile, there: Document) -> str | None:
     lines = altered_lines(join(file.header, file.body), there.text)
     if not lines:
         return None
-    for earlier in as_first_imported(file):
-        if not altered_lines(join(earlier.header, earlier.body), there.text):
-            return None
     first = shorten(redacted(lines[0].strip()), _LONGEST_QUOTE)
     remedy = "put it in a code block and use --overwrite"
     return f"on its page, but with {plural(len(lines), 'line')} altered, from: {first}; {remedy}"
 
 
-def _texts_on_the_way(file: SourceFile) -> set[str]:
-    """All that a stopped run can have left. Anything else on the page is somebody's edit."""
+def _written_on_the_way(file: SourceFile) -> list[Document]:
     texts = (one.text(provenance.UNFINISHED) for one in (file, replace(file, body="")))
-    documents = map(Document.from_text, (*texts, STARTER))
-    return texts_of([block for document in documents for block in document.blocks])
+    return [Document.from_text(text) for text in (*texts, STARTER)]

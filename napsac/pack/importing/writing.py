@@ -1,62 +1,42 @@
-"""Carrying out a migration's plan, so that it can be stopped anywhere and run again."""
+"""Carrying out an import's plan, so that it can be stopped anywhere and run again."""
 
 from dataclasses import dataclass, replace
 from datetime import date
 
 from napsac.errors import InvalidInput, NotionError, NotSaved, WriteFailed
 from napsac.markdown.document import Document
-from napsac.memory.api import Memory
-from napsac.memory.setup import STARTER, create_missing
-from napsac.pack.backups.restoring import restore
-from napsac.pack.earlier_runs import page_finder
-from napsac.pack.found import SourceFile
-from napsac.pack.items import WRITING, Item, MigrationPlan, MigrationReport
-from napsac.pack.judging import alteration, item_for, judge
-from napsac.pack.planning import set_up_pages
+from napsac.memory.setup import STARTER, create_missing, missing_pages
+from napsac.pack.importing.earlier_runs import page_finder
+from napsac.pack.importing.found import SourceFile
+from napsac.pack.importing.judging import alteration, item_for, judge
+from napsac.pack.plans import WRITING, Item
 from napsac.pack.provenance import UNFINISHED
 from napsac.rewrite.batches import whole_prefix
 from napsac.store.change import Change
-from napsac.store.session import Session, writing
-from napsac.store.tree import Page
-
-_REMEDY = "running it again finishes it"
+from napsac.store.session import Session
+from napsac.store.tree import Page, Tree
 
 
-def migrate(memory: Memory, plan: MigrationPlan) -> MigrationReport:
-    """Write and verify each page, then `_index` once. One bad file does not stop the rest."""
-    for item in plan.items:
-        if item.action != "skip" and item not in plan._files:
-            raise InvalidInput(f"{item.source} is not as it was planned. Make the plan again.")
-    if plan._backup and set(plan.items) != set(plan._files):
-        raise InvalidInput("A backup is restored whole, so keep every item of its plan.")
-    outcomes: dict[Item, Item] = {}
-    index_updated, warning = True, None
-    if plan.writes:
-        # The plan may have waited for an answer, so the pages are looked for again.
-        with writing(
-            memory.workspace, "The migration", remedy=_REMEDY, initialised=False
-        ) as session:
-            if plan._backup:
-                restored = restore(session, plan._backup)
-                outcomes = {item: restored[item.source] for item in plan.items}
-            else:
-                outcomes = _move_in(session, plan)
-        index_updated, warning = session.index_updated, session.warning
-    items = [outcomes.get(item, item) for item in dict.fromkeys(plan.items)]
-    verified = sum(item.action in (*WRITING, "unchanged") for item in items)
-    return MigrationReport(
-        items=items, verified=verified, index_updated=index_updated, warning=warning
-    )
+def set_up_pages(tree: Tree, items: list[Item]) -> list[str]:
+    """What init would make, less a starter page whose place a file is about to take."""
+    coming = {item.path for item in items if item.action in WRITING}
+    return [title for title in missing_pages(tree) if title not in coming]
 
 
-def _move_in(session: Session, plan: MigrationPlan) -> dict[Item, Item]:
-    """What became of each item that was to be written."""
-    for page in plan._read.keys() & set(session.tree.files):
-        session.survey.saw(page, plan._read[page])
-    create_missing(session, set_up_pages(session.tree, plan.items))
-    writable = (item for item in plan.items if item.action in WRITING)
-    pending = {item: file for item in writable if (file := plan._files[item])}
-    mover, pages_at = _Mover(session, plan._overwrite), page_finder(session.tree)
+def move_in(
+    session: Session,
+    items: list[Item],
+    *,
+    files: dict[Item, SourceFile],
+    read: dict[Page, Document],
+    overwrite: bool,
+) -> dict[Item, Item]:
+    """What became of each item that was to be written. `read` are the pages that the plan read."""
+    for page in read.keys() & set(session.tree.files):
+        session.survey.saw(page, read[page])
+    create_missing(session, set_up_pages(session.tree, items))
+    pending = {item: files[item] for item in items if item in files}
+    mover, pages_at = _Mover(session, overwrite), page_finder(session.tree)
     outcomes = {}
     for done, (item, file) in enumerate(pending.items(), 1):
         outcomes[item] = mover.move_in(file, pages_at(file.path))

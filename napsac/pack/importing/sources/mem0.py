@@ -3,8 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
-from napsac.pack.formats.facts import Fact, fact_files, header_of, path_for
-from napsac.pack.formats.json_files import (
+from napsac.pack.disk.source import Source
+from napsac.pack.importing.found import Found, LeftOut, SourceFile
+from napsac.pack.importing.sources.facts import Fact, fact_files, header_of, path_for
+from napsac.pack.importing.sources.json_files import (
     JsonFile,
     as_list,
     as_name,
@@ -13,8 +15,6 @@ from napsac.pack.formats.json_files import (
     unread_entry,
     unread_keys,
 )
-from napsac.pack.found import Found, LeftOut, SourceFile
-from napsac.pack.source import Source
 
 NAME = "Mem0's export"
 _DETAIL_KEYS = ("run_id", "actor_id", "expiration_date")
@@ -54,7 +54,6 @@ def read(file: JsonFile, source: Source) -> list[Found]:
             header=header_of(topic=owner),
             body="",
             original_name=f"Mem0, {owner}" if owner else "Mem0",
-            caution=file.caution,
         )
         facts.sort(key=lambda fact: fact.date)
         found += fact_files(source, template, facts, NAME)

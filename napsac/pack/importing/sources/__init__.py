@@ -7,13 +7,13 @@ from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.header import Header
 from napsac.markdown.privacy import private_mark
-from napsac.pack.formats import claude, markdown, mcp_graph, mem0, notion_export, pasted
-from napsac.pack.formats.json_files import json_files
-from napsac.pack.found import Found, LeftOut, SourceFile, checked, with_distinct_paths
-from napsac.pack.source import Source
+from napsac.pack.disk.source import Source
+from napsac.pack.importing.found import Found, LeftOut, SourceFile, checked, with_distinct_paths
+from napsac.pack.importing.sources import claude, markdown, mcp_graph, mem0, notion_export, pasted
+from napsac.pack.importing.sources.json_files import json_files
 
 _JSON_FORMATS = (claude, mcp_graph, mem0)
-KNOWN_FORMATS = (
+_KNOWN_FORMATS = (
     "NAPSAC reads Markdown, PACK, Claude's export, a pasted list of memories, the MCP memory "
     "server's graph, Mem0's export, Notion's Markdown export and its own backups."
 )
@@ -27,6 +27,10 @@ class Recognised(NamedTuple):
 
 def read_source(source: Source) -> Recognised:
     name, found = _from_json(source) or _from_text(source)
+    if all(isinstance(one, LeftOut) and one.action == "skip" for one in found):
+        raise InvalidInput(
+            f"{source.path} holds no Markdown memory and no export with one. {_KNOWN_FORMATS}"
+        )
     found = _with_private_digests(found, source.into)
     return Recognised(name, [checked(one) for one in with_distinct_paths(found)])
 
@@ -69,9 +73,9 @@ def _from_json(source: Source) -> Recognised | None:
             used.add(file.name)
             found += module.read(file, source)
     if not names and unreadable:
-        raise InvalidInput(f"{unreadable[0].reason} {KNOWN_FORMATS}")
+        raise InvalidInput(f"{unreadable[0].reason} {_KNOWN_FORMATS}")
     if not names and files:
-        raise InvalidInput(f"{files[0].name} is JSON in no format that is known. {KNOWN_FORMATS}")
+        raise InvalidInput(f"{files[0].name} is JSON in no format that is known. {_KNOWN_FORMATS}")
     used |= {one.name for one in unreadable}
     others = [entry for entry in source.entries.values() if entry.name not in used]
     skipped = [LeftOut(entry.name, "skip", entry.skip or "not a memory itself") for entry in others]

@@ -6,9 +6,12 @@ from typing import Any
 
 from napsac.format.header import Header, split_frontmatter
 from napsac.markdown.outline import verbatim_lines
-from napsac.pack.entries import MARKDOWN_SUFFIXES
-from napsac.pack.formats.facts import header_of, path_for
-from napsac.pack.formats.json_files import (
+from napsac.pack.disk.entries import MARKDOWN_SUFFIXES
+from napsac.pack.disk.file_names import valid_path
+from napsac.pack.disk.source import Source
+from napsac.pack.importing.found import Found, LeftOut, SourceFile
+from napsac.pack.importing.sources.facts import header_of, path_for
+from napsac.pack.importing.sources.json_files import (
     JsonFile,
     as_list,
     as_text,
@@ -17,8 +20,6 @@ from napsac.pack.formats.json_files import (
     unread_keys,
     values_in,
 )
-from napsac.pack.found import Found, LeftOut, SourceFile, valid_path
-from napsac.pack.source import Source
 from napsac.text.plain import one_line
 
 NAME = "Claude's export"
@@ -120,5 +121,4 @@ class _Reader:
             body=body.rstrip("\n") + "\n",
             original_name=one_line(f"{self.source.into}Claude, {label}"),
             reason=f"from {NAME}{note}",
-            caution=self.file.caution,
         )

@@ -1,4 +1,4 @@
-"""Links in a backup. Restored pages have new ids, so a link names a file instead. Pure."""
+"""Links that outlive their pages' ids. In a backup, a link names a file of the zip. Pure."""
 
 import re
 from collections.abc import Container, Mapping

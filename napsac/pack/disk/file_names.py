@@ -1,22 +1,28 @@
-"""Names for exported files: inside the folder, distinct, and valid on Windows. Pure."""
+"""A file's name for a path, and back. Names are distinct and valid on every system. Pure."""
 
 import re
 from collections.abc import Iterator
 
+from pathvalidate import is_valid_filename, sanitize_filename
+
 from napsac.format import paths
-from napsac.pack.entries import MARKDOWN_SUFFIXES
-from napsac.pack.formats.markdown import PACK_INDEX
-from napsac.pack.found import path_without_symbols, valid_path
+from napsac.pack.disk.entries import MARKDOWN_SUFFIXES
 from napsac.text.plain import printable
 
-_FORBIDDEN = re.compile(r'[<>:"\\|?*\x00-\x1f\x7f]|[. ]$|^ |~\d')
-_DEVICE = re.compile(
-    r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE
-)
-# PACK takes none of these for a memory, and git would act on what is put in its own folder.
-_RESERVED = re.compile(r"(index|readme)\.md$|legacy/|(.*/)?\.git[^/]*/", re.IGNORECASE)
-_MAX_SEGMENT_BYTES = 200
+PACK_INDEX = "index.md"
+_HIDING_DOT = re.compile(r"(?<![^/])\.(?![A-Z])")
+# PACK takes none of the first three for a memory, git acts on what is put in its own folder, and
+# on Windows `GIT~1` is another name for that folder.
+_RESERVED = re.compile(r"(index|readme)\.md$|legacy/|(.*/)?\.git[^/]*/|.*~\d", re.IGNORECASE)
 _MAX_NAME_LENGTH = 200
+# It leaves room for a number and a suffix.
+_MAX_STEM_BYTES = 180
+
+
+def valid_path(name: str) -> str:
+    # The dot that hides a file is no part of its name, though the one in `.NET` is.
+    segments = _HIDING_DOT.sub("", name.rpartition(".")[0]).split("/")
+    return paths.valid_spelling("/".join(paths.slug(part) or "untitled" for part in segments))
 
 
 def _is_safe(name: str) -> bool:
@@ -25,22 +31,15 @@ def _is_safe(name: str) -> bool:
         and len(name) <= _MAX_NAME_LENGTH
         and printable(name) == name
         and not _RESERVED.match(name)
-        and all(
-            0 < len(part.encode()) <= _MAX_SEGMENT_BYTES
-            and not (_FORBIDDEN.search(part) or _DEVICE.fullmatch(part))
-            for part in name.split("/")
-        )
+        and all(part.strip(".") and is_valid_filename(part) for part in name.split("/"))
     )
 
 
 def safe_stem(path: str) -> str:
-    parts = [
-        part.encode()[: _MAX_SEGMENT_BYTES - 20].decode(errors="ignore")
-        for part in paths.valid_spelling(path).split("/")
-    ]
-    # A trailing underscore is dropped again by a migration.
-    parts = [f"{part}_" if _DEVICE.fullmatch(part) else part for part in parts]
-    return re.sub("^legacy/", "legacy_/", "/".join(parts))
+    """A reserved name such as `con` gains an underscore, which a migration drops again."""
+    parts = paths.valid_spelling(path).split("/")
+    stem = "/".join(sanitize_filename(part, max_len=_MAX_STEM_BYTES) for part in parts)
+    return re.sub("^legacy/", "legacy_/", stem)
 
 
 def markdown_names(stem: str) -> Iterator[str]:
@@ -55,8 +54,7 @@ class FileNames:
 
     def claim(self, path: str, original: str) -> str:
         """The original name, if it is safe and the page has not been moved since."""
-        given = {valid_path(original), path_without_symbols(original)} if original else set()
-        belongs = path in given or re.sub(r"-\d+$", "", path) in given
+        belongs = valid_path(original) in (path, re.sub(r"-\d+$", "", path))
         if belongs and _is_safe(original) and self._take(original):
             return original
         return next(name for name in markdown_names(safe_stem(path)) if self._take(name))

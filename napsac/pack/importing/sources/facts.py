@@ -8,8 +8,8 @@ from napsac.format import paths
 from napsac.format.budget import characters_in
 from napsac.format.header import Header
 from napsac.format.header_values import as_value
-from napsac.pack.found import SourceFile
-from napsac.pack.source import Source
+from napsac.pack.disk.source import Source
+from napsac.pack.importing.found import SourceFile
 from napsac.text.plain import one_line, plural
 
 # Under the 4,000 tokens from which `check` calls a file too large.
@@ -78,6 +78,4 @@ def fact_files(
             body=template.body + "".join(bullets),
             original_name=one_line(f"{source.into}{template.original_name}{suffix}"),
             reason=f"{plural(len(bullets), 'fact')} from {format_name}",
-            caution=template.caution,
-            unconverted=template.unconverted if len(parts) == 1 else None,
         )

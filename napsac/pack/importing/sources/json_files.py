@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.dates import read_day
-from napsac.pack.entries import MEGABYTE, Entry
-from napsac.pack.found import LeftOut
-from napsac.pack.source import Source
-from napsac.pack.zips import MAX_ZIP_BYTES
+from napsac.pack.disk.entries import MEGABYTE, Entry
+from napsac.pack.disk.source import Source
+from napsac.pack.disk.zips import MAX_ZIP_BYTES
+from napsac.pack.importing.found import LeftOut
 from napsac.text.plain import clean, one_line
 
 MAX_JSON_BYTES = 50 * MEGABYTE
@@ -31,7 +31,6 @@ class JsonFile(NamedTuple):
     name: str
     # For JSON Lines, a list with a value or a `BrokenLine` for each line.
     value: Any
-    caution: str
 
 
 def json_files(source: Source) -> tuple[list[JsonFile], list[LeftOut]]:
@@ -70,14 +69,14 @@ def values_in(source: Source, name_pattern: re.Pattern[str]) -> Iterator[Any]:
 
 def _read(source: Source, entry: Entry) -> JsonFile | None:
     """None for text that is not meant as JSON."""
-    text, caution = source.text(entry, MAX_JSON_BYTES)
+    text = source.text(entry, MAX_JSON_BYTES)
     if not entry.is_markdown and (fenced := _IN_A_FENCE.fullmatch(text.strip())):
         text = fenced[1]
     is_named_json = entry.name.lower().endswith(_SUFFIXES)
     if not is_named_json and not _OPENS_AS_JSON.match(text):
         return None
     try:
-        return JsonFile(entry.name, json.loads(text), caution)
+        return JsonFile(entry.name, json.loads(text))
     except json.JSONDecodeError as error:
         problem = f"{error.msg.removesuffix(' at')} at line {error.lineno}"
     except (RecursionError, ValueError):
@@ -85,7 +84,7 @@ def _read(source: Source, entry: Entry) -> JsonFile | None:
     lines = [_line(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     records = [line for line in lines if isinstance(line, dict)]
     if records and len(records) >= len(lines) / 2:
-        return JsonFile(entry.name, lines, caution)
+        return JsonFile(entry.name, lines)
     if entry.is_markdown or (text.lstrip().startswith("[[") and not is_named_json):
         return None
     raise InvalidInput(f"{entry.name} is not valid JSON: {problem}.")

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from napsac.format import paths
 from napsac.format.header import split_frontmatter
 from napsac.markdown.builder import NUMBER_LEAP
-from napsac.pack.formats.facts import Fact, fact_files, header_of, path_for
-from napsac.pack.found import Found, LeftOut, SourceFile
-from napsac.pack.single_file import UNHEADED_PATH, Part
-from napsac.pack.source import Source
+from napsac.pack.disk.source import Source
+from napsac.pack.importing.found import Found, LeftOut, SourceFile
+from napsac.pack.importing.sources.facts import Fact, fact_files, header_of, path_for
+from napsac.pack.importing.sources.sections import UNHEADED_PATH, Part
 from napsac.text.plain import one_line
 
 NAME = "a pasted list of memories"
@@ -63,7 +63,7 @@ def recognises(source: Source) -> bool:
     entry = source.lone_file
     if entry is None:
         return False
-    text = source.text(entry).text
+    text = source.text(entry)
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     if not lines or split_frontmatter(text)[0] is not None:
         return False
@@ -101,7 +101,7 @@ def _listed(lines: list[str]) -> list[str]:
 def read(source: Source) -> list[Found]:
     assert source.lone_file is not None
     name = source.lone_file.name
-    text, caution = source.text(source.lone_file)
+    text = source.text(source.lone_file)
     sections = _sections(text)
     is_dated = any(_DATED.match(_unmarked(line.strip())) for line in text.split("\n"))
     # Lists from several assistants each get a file. Undated text goes where any lone file's does.
@@ -113,16 +113,7 @@ def read(source: Source) -> list[Found]:
     found: list[Found] = []
     for (path, topic), facts in groups.items():
         label = f"{name}: {topic}" if topic else name
-        whole = text if len(groups) == 1 else None
-        template = SourceFile(
-            name=label,
-            path=path,
-            header=header_of(topic=topic),
-            body="",
-            original_name=label,
-            caution=caution,
-            unconverted=whole,
-        )
+        template = SourceFile(label, path, header_of(topic=topic), body="", original_name=label)
         found += fact_files(source, template, facts, NAME)
     used = {heading for section in sections if section.facts for heading in section.headings}
     bare = [heading for section in sections for heading in section.headings if heading not in used]

@@ -5,9 +5,10 @@ import stat
 import zipfile
 from contextlib import ExitStack
 from functools import partial
+from typing import IO
 
 from napsac.errors import InvalidInput
-from napsac.pack.entries import (
+from napsac.pack.disk.entries import (
     LINK,
     MEGABYTE,
     TOOL_FOLDER,
@@ -16,13 +17,12 @@ from napsac.pack.entries import (
     metadata_kind,
     tool_folder,
 )
-from napsac.text.decoding import decode
 
 MAX_ZIP_ENTRIES = 20_000
 MAX_ZIP_BYTES = 200 * MEGABYTE
 MAX_ZIP_DEPTH = 3
 _UNZIP = "Unzip it and give the folder."
-_ENCRYPTED_FLAG, _UTF8_NAME_FLAG = 0x1, 0x800
+_ENCRYPTED_FLAG = 0x1
 
 
 class Zips:
@@ -38,7 +38,12 @@ class Zips:
         try:
             # A zip is read from its end, which is slow while it is compressed in another.
             stream = io.BytesIO(zipped.read(MAX_ZIP_BYTES)) if zipped.unpacked_bytes else None
-            archive = zipfile.ZipFile(stream or self._stack.enter_context(zipped.open()))
+            archive = self._opened(stream or self._stack.enter_context(zipped.open()))
+        except UnicodeDecodeError:
+            raise InvalidInput(
+                f"The file names in {zipped.name} are not {self._encoding or 'UTF-8'}. Name their "
+                "encoding, as in --encoding gbk, cp932, cp866 or cp850."
+            ) from None
         except ZIP_DAMAGE:
             raise InvalidInput(
                 f"{zipped.name} is not a whole zip. Copy or export it again."
@@ -57,17 +62,20 @@ class Zips:
             raise InvalidInput(f"{zipped.name} unpacks to over {limit}. {_UNZIP}")
         return entries
 
+    def _opened(self, stream: IO[bytes]) -> zipfile.ZipFile:
+        """A zip need not say how its names are encoded. macOS uses UTF-8, Windows a code page."""
+        try:
+            return zipfile.ZipFile(stream, metadata_encoding="utf-8")
+        except UnicodeDecodeError:
+            return zipfile.ZipFile(stream, metadata_encoding=self._encoding or "utf-8")
+
     def _entry(self, zip_name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Entry:
         if member.flag_bits & _ENCRYPTED_FLAG:
             raise InvalidInput(f"{zip_name} has a password. {_UNZIP}")
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # `zipfile` unpacks the other methods with no bound on memory.
             raise InvalidInput(f"{zip_name} is compressed in an unusual way. {_UNZIP}")
-        name = member.filename
-        if not member.flag_bits & _UTF8_NAME_FLAG and not name.isascii():
-            # macOS writes UTF-8 names without saying so.
-            name = decode(name.encode("cp437"), zip_name, self._encoding or "cp437")
-        parts = name.replace("\\", "/").split("/")
+        parts = member.filename.replace("\\", "/").split("/")
         name = "/".join(part for part in parts if part not in ("", "."))
         skip = LINK if stat.S_ISLNK(member.external_attr >> 16) else metadata_kind(name)
         if folder := tool_folder(name):

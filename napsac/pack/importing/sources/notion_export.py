@@ -3,16 +3,15 @@
 import posixpath
 import re
 from dataclasses import replace
-from urllib.parse import unquote
 
 from napsac.format import paths
 from napsac.format.header import Header
 from napsac.format.header_quotes import read_quotes
-from napsac.markdown.document import join
-from napsac.markdown.outline import verbatim_lines
-from napsac.pack.formats.markdown import read_entry
-from napsac.pack.found import Found, LeftOut, SourceFile, with_distinct_paths
-from napsac.pack.source import Source
+from napsac.links.relinking import relative_address
+from napsac.links.written import links_in_body, with_names
+from napsac.pack.disk.source import Source
+from napsac.pack.importing.found import Found, LeftOut, SourceFile, with_distinct_paths
+from napsac.pack.importing.sources.markdown import read_entry
 from napsac.text.plain import one_line
 
 NAME = "Notion's Markdown export"
@@ -62,7 +61,7 @@ def _placed(source: Source, file: Found, titles: dict[str, str]) -> Found:
         return LeftOut(file.name, "skip", "a system page of a memory, or in its archive")
     if title.endswith("/") and not _has_own_text(body):
         return LeftOut(file.name, "skip", "a directory, which only lists its pages")
-    file = replace(file, reason=f"from {NAME}", unconverted=join(file.header, file.body))
+    file = replace(file, reason=f"from {NAME}")
     if paths.is_valid(title):
         # The title line only repeats the path, and a header below it would not be read.
         header, body = _header_and_body(body)
@@ -91,16 +90,9 @@ def _has_own_text(body: str) -> bool:
 
 def _relinked(file: SourceFile, path_of: dict[str, str]) -> SourceFile:
     """Links between pages hold the ids that the paths have lost."""
-
-    def relative(link: re.Match[str]) -> str:
-        name = posixpath.normpath(posixpath.join(posixpath.dirname(file.name), unquote(link[0])))
-        if name not in path_of:
-            return link[0]
-        return posixpath.relpath(f"/{path_of[name]}.md", f"/{posixpath.dirname(file.path)}")
-
-    if not _LINK_TARGET.search(file.body):
-        return file
-    code = verbatim_lines(file.body)
-    lines = enumerate(file.body.split("\n"))
-    relinked = (line if at in code else _LINK_TARGET.sub(relative, line) for at, line in lines)
-    return replace(file, body="\n".join(relinked))
+    new_names = {}
+    for link in links_in_body(file.body, Header()):
+        name = posixpath.normpath(posixpath.join(posixpath.dirname(file.name), link.name))
+        if link.kind == "relative" and name in path_of:
+            new_names[link] = relative_address(f"{path_of[name]}.md", file.path)
+    return replace(file, body=with_names(file.body, new_names))

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.rules import DIRECTORIES
-from napsac.pack.entries import MARKDOWN_SUFFIXES, Entry, file_entry, folder_entries
-from napsac.pack.zips import Zips
+from napsac.pack.disk.entries import MARKDOWN_SUFFIXES, Entry, file_entry, folder_entries
+from napsac.pack.disk.zips import Zips
 from napsac.text.decoding import decode, known_encoding
 from napsac.text.plain import MAX_FILE_BYTES, clean
 
@@ -23,14 +22,9 @@ _NOT_PLAIN_TEXT = (".rtf", ".pdf", ".html", ".htm", ".xml", ".csv", ".tsv")
 _NOTION_WRAPPER = re.compile(r"Export(?:Block)?-[0-9a-f-]{36}(?:-Part-\d+)?", re.IGNORECASE)
 
 
-class Text(NamedTuple):
-    text: str
-    # Names the encoding, if it was not Unicode.
-    caution: str
-
-
 @dataclass(frozen=True)
 class Source:
+    path: Path
     entries: dict[str, Entry]
     encoding: str | None
     # The directory that everything goes under, with its slash, or empty.
@@ -40,8 +34,13 @@ class Source:
     # Names that several zips in a folder have.
     repeated_names: frozenset[str]
 
-    def text(self, entry: Entry, most_bytes: int = _MAX_TEXT_BYTES) -> Text:
-        return Text(decode(entry.read(most_bytes), entry.name, self.encoding), "")
+    def text(self, entry: Entry, most_bytes: int = _MAX_TEXT_BYTES) -> str:
+        """A folder may mix UTF-8 with one code page, so `encoding` reads only what is not UTF-8."""
+        data = entry.read(most_bytes)
+        try:
+            return decode(data, entry.name)
+        except InvalidInput:
+            return decode(data, entry.name, self.encoding)
 
     def place(self, path: str) -> str:
         return paths.valid_spelling(self.into + path)
@@ -65,7 +64,7 @@ def open_source(path: Path, encoding: str | None, into: str | None) -> Iterator[
         repeated = frozenset(name for name, count in counts.items() if count > 1)
         if repeated and not path.is_dir():
             raise InvalidInput(f"{path} holds {min(repeated)} twice. Unzip it and give the folder.")
-        yield Source(_by_name(entries), encoding, directory, lone_file, repeated)
+        yield Source(path, _by_name(entries), encoding, directory, lone_file, repeated)
 
 
 def _by_name(entries: list[Entry]) -> dict[str, Entry]:

@@ -1,0 +1,1 @@
+"""Moving in a memory from another tool: read the source, plan, then write and verify."""
