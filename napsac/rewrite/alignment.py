@@ -1,10 +1,10 @@
 """Which old node each new one continues."""
 
-from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import chain, pairwise
+
+from rapidfuzz.distance import LCSseq
 
 from napsac.markdown.nodes import Node
 from napsac.text.similarity import overlap, words
@@ -39,44 +39,11 @@ def align(old: list[Node], new: list[Node], can_edit: CanEdit) -> list[Pair]:
 
 
 def common(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
-    """A long common subsequence."""
-    shortest = min(len(old), len(new))
-    head = next((at for at in range(shortest) if old[at] != new[at]), shortest)
-    tail = next(
-        (at for at in range(shortest - head) if old[-1 - at] != new[-1 - at]), shortest - head
-    )
-    old_middle, new_middle = old[head : len(old) - tail], new[head : len(new) - tail]
-    places = defaultdict(list)
-    for at, key in enumerate(new_middle):
-        places[key].append(at)
-    if sum(len(places[key]) for key in old_middle) <= 25 * _MAX_COMPARISONS:
-        # With each key's places listed last to first, a rising chain can take only one of them.
-        middle = _rising([(i, j) for i, key in enumerate(old_middle) for j in places[key][::-1]])
-    else:
-        found = SequenceMatcher(None, old_middle, new_middle).get_matching_blocks()
-        middle = [(i + at, j + at) for i, j, size in found for at in range(size)]
-    return [
-        *((at, at) for at in range(head)),
-        *((head + i, head + j) for i, j in middle),
-        *((len(old) - back, len(new) - back) for back in range(tail, 0, -1)),
-    ]
-
-
-def _rising(pairs: list[Pair]) -> list[Pair]:
-    """The longest subsequence whose second positions rise."""
-    ends: list[int] = []
-    last_of_length: list[int] = []
-    before: list[int] = []
-    for at, (_, position) in enumerate(pairs):
-        length = bisect_left(ends, position)
-        before.append(last_of_length[length - 1] if length else -1)
-        ends[length : length + 1], last_of_length[length : length + 1] = [position], [at]
-    chain = []
-    at = last_of_length[-1] if pairs else -1
-    while at >= 0:
-        chain.append(pairs[at])
-        at = before[at]
-    return chain[::-1]
+    """The positions of a longest common subsequence."""
+    # rapidfuzz compares hashes, which can collide, so each key gets a number of its own.
+    numbers = {key: number for number, key in enumerate(chain(old, new))}
+    edits = LCSseq.editops([numbers[key] for key in old], [numbers[key] for key in new])
+    return [(i + at, j + at) for i, j, size in edits.as_matching_blocks() for at in range(size)]
 
 
 def _keys(nodes: list[Node]) -> list[Hashable]:
@@ -101,8 +68,9 @@ def _unique(candidates: list[int], old: Sequence[Hashable], new: Sequence[Hashab
         return []
     in_old, in_new = Counter(old), Counter(new)
     places = {key: at for at, key in enumerate(new)}
-    once = (at for at in candidates if in_old[old[at]] == in_new[old[at]] == 1)
-    return _rising([(at, places[old[at]]) for at in once])
+    once = [at for at in candidates if in_old[old[at]] == in_new[old[at]] == 1]
+    moved_to = [places[old[at]] for at in once]
+    return [(once[at], moved_to[at]) for at, _ in common(moved_to, sorted(moved_to))]
 
 
 def _similar(old: list[Node], new: list[Node], can_edit: CanEdit) -> list[Pair]:

@@ -36,6 +36,10 @@ def batches(blocks: list[Block]) -> Iterator[list[Part]]:
         yield batch
 
 
+def requests_to_add(blocks: list[Block]) -> int:
+    return sum(1 + sum(requests_to_add(part.later) for part in batch) for batch in batches(blocks))
+
+
 def whole_prefix(blocks: list[Block]) -> list[RequestBlock]:
     """The leading blocks that one request carries with all their children."""
     first = next(batches(blocks), [])

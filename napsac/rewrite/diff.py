@@ -197,6 +197,11 @@ def _place(
     return home_of(path[depth - 1]) if depth else parent_id, path[depth]["id"]
 
 
+def _is_irreplaceable(block: Block) -> bool:
+    """No kept version can hold a subpage, a database or an uploaded file."""
+    return kind_of(block) in SUBPAGES or "file" in body_of(block)
+
+
 class _Planner:
     def __init__(self, steps: Steps, matching: _Matching) -> None:
         self.steps = steps
@@ -230,13 +235,10 @@ class _Planner:
     def keep_fixed(self, arriving: list[Node]) -> list[Node]:
         """Leaving nodes whose blocks stay, as the new text cannot make them again."""
         moved = Counter(node.text for node in arriving if not node.children)
-        typed = [*arriving, *(new for old, new in self.matching.pairs if not old.is_fixed)]
         kept = []
         for node in (node for node in self.leaving if node.is_fixed):
             block = node.holder or node.block
-            # A line added right below an upload's placeholder joins it in one paragraph.
-            is_named = "file" in body_of(block) and any(node.text in one.text for one in typed)
-            if moved[node.text] > 0 or is_named or kind_of(block) in SUBPAGES:
+            if moved[node.text] > 0 or _is_irreplaceable(block):
                 moved[node.text] -= 1
                 self.staying.update(one["id"] for one in (*node.within, block))
                 kept.append(node)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from napsac.markdown.blocks import as_request, body_of, children_of, kind_of, walk, with_children
 from napsac.markdown.runs import Block
+from napsac.rewrite.batches import requests_to_add
 
 # What a step acts on: a block, or a place given by its parent and the sibling to follow.
 Target = str | tuple[str, str | None]
@@ -32,6 +33,12 @@ class Steps:
 
     def __len__(self) -> int:
         return len(self.inserts) + len(self.updates) + len(self.deletes)
+
+    @property
+    def requests(self) -> int:
+        """How many requests these steps take if none has to be sent again."""
+        additions = sum(map(requests_to_add, self.inserts.values()))
+        return additions + len(self.updates) + len(self.deletes)
 
     @property
     def targets(self) -> set[Target]:

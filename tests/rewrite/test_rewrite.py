@@ -8,6 +8,8 @@ import pytest
 from napsac import to_blocks
 from napsac.errors import InvalidInput
 from napsac.markdown.blocks import own_text, walk
+from napsac.markdown.document import Document
+from napsac.rewrite.diff import plan_rewrite
 from tests.rewrite import people
 from tests.rewrite.people import bullet, columns, paragraph, snapshot, subpage, toggle
 
@@ -197,23 +199,21 @@ def test_text_moves_around_an_uploaded_file(world):
     assert [kind for _, kind, _ in snapshot(world, page_id).values()][-1] == "pdf"
 
 
-@pytest.mark.parametrize("form", ["{}\nA note", "- {}", "> See {}"])
-def test_an_upload_stays_while_the_text_still_names_it(world, form):
-    page_id = plant(world, [people.upload("image")])
-    text = form.format(world.memory.get(PATH).content.strip())
-    assert "Left in place" in world.memory.update(PATH, text).warning
+@pytest.mark.parametrize("form", ["{}\nA note", "- {}", "> See {}", "Other words"])
+def test_an_upload_stays_whatever_the_text_says(world, form):
+    page_id = plant(world, [toggle("Scans", people.upload("image"))])
+    text = form.format("[Image]")
+    assert "[Image]" in world.memory.update(PATH, text).warning
     assert not world.memory.update(PATH, text).changed
     assert "image" in [kind for _, kind, _ in snapshot(world, page_id).values()]
-    assert "Left in place" not in world.memory.update(PATH, "Gone").warning
-    assert "image" not in [kind for _, kind, _ in snapshot(world, page_id).values()]
 
 
 @pytest.mark.parametrize("gone", range(3))
-def test_of_uploads_that_read_alike_the_caption_tells_which_goes(world, gone):
+def test_of_uploads_that_read_alike_only_the_one_left_out_loses_its_caption(world, gone):
     page_id = plant(world, [people.upload("image", f"Figure {at}") for at in range(3)])
     ids = list(snapshot(world, page_id))
     changes = rewrite(world, page_id, lambda text: text.replace(f"[Image]\n\nFigure {gone}", ""))
-    assert changes == (set(), set(), {ids[gone]})
+    assert changes == (set(), {ids[gone]}, set())
 
 
 def test_an_unrelated_branch_is_replaced_whole(world):
@@ -253,6 +253,17 @@ def test_large_text_is_created_edited_and_written_over_a_page(world, text):
         assert content != changed or len(world.wire.writes) <= 2
         page = world.memory.get(path)
         assert (page.content, page.sha) == (content, result.sha)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["250 blocks", "120 children", "table three levels down"])
+def test_a_plan_knows_how_many_requests_it_takes(world, name):
+    page_id = plant(world, to_blocks("Old\n\n# Gone\n\n> Edited"))
+    old = Document.from_blocks(world.notion.tree(page_id))
+    steps = plan_rewrite(page_id, old, Document.from_text(f"{LARGE[name]}\n> Changed")).steps
+    world.wire.requests.clear()
+    world.notion.apply(steps)
+    assert steps.requests == len(world.wire.requests)
 
 
 @pytest.mark.parametrize("form", ["```\n{}```\n", "{}"], ids=["one code block", "one paragraph"])
