@@ -262,7 +262,7 @@ def test_a_plan_knows_how_many_requests_it_takes(world, name):
     old = Document.from_blocks(world.notion.tree(page_id))
     steps = plan_rewrite(page_id, old, Document.from_text(f"{LARGE[name]}\n> Changed")).steps
     world.wire.requests.clear()
-    world.notion.apply(steps)
+    world.memory.workspace.notion.apply(steps)
     assert steps.requests == len(world.wire.requests)
 
 
