@@ -15,7 +15,7 @@ from typing import TypedDict
 from napsac import Memory
 from napsac.format.paths import slug
 from napsac.sandbox import Sandbox
-from napsac.search.words import STOP_WORDS
+from napsac.search.terms import STOP_WORDS
 
 QUESTIONS = Path(__file__).with_name("search_questions.json")
 DEFAULT_CORPUS = Path(__file__).resolve().parents[2] / "shared" / "markdown" / "real"

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from napsac.search.dates import Date, month_terms, take_dates
 from napsac.search.searchable import Searchable, Spelling, Text, Weights, literal, loose, tidy
-from napsac.search.vocabulary import Vocabulary, is_long_number
-from napsac.search.words import (
+from napsac.search.terms import (
     STOP_WORDS,
-    folded,
     grouped_numbers,
     joined_terms,
     parts_of,
     terms_in,
     terms_of,
     terms_of_parts,
-    words_in,
 )
+from napsac.search.vocabulary import Vocabulary, is_long_number
+from napsac.text.folding import fold
+from napsac.text.words import words_in
 
 # How much a term counts, beside a word as it was typed.
 _RELATIVE_SHARE = 0.4
@@ -43,7 +43,7 @@ class Query:
         self._literal = literal(tidy(text))
         # Loosened, `->` or `|=` would be found nearly everywhere.
         self._loose = loose(tidy(text)) if self._words else ""
-        self._is_one_word = len(self._words) == 1 and folded(self._words[0]) == self._literal
+        self._is_one_word = len(self._words) == 1 and fold(self._words[0]) == self._literal
         self._vocabulary = Vocabulary(files)
         self._shares: Weights = {}
         # The words that no file has, as typed: those with nothing near, and those replaced.
@@ -116,9 +116,9 @@ class Query:
 
     def _ask_for_parts(self, word: str) -> bool:
         """Only where they stand together in a file, or `GitHub` would find every `git`."""
-        if self._add(self._vocabulary.written_apart(folded(word))):
+        if self._add(self._vocabulary.written_apart(fold(word))):
             return True
-        parts = [folded(part) for part in parts_of(word)]
+        parts = [fold(part) for part in parts_of(word)]
         # An account number is typed in one piece with its letters, and written in groups.
         if any(self._ask_for(part) for part in parts if is_long_number(part)):
             return True
@@ -126,11 +126,11 @@ class Query:
         return stand_together and self._add(terms_of_parts(word))
 
     def _ask_for_stand_in(self, word: str) -> None:
-        if stand_in := self._vocabulary.stand_in(folded(word)):
+        if stand_in := self._vocabulary.stand_in(fold(word)):
             self.stand_ins[word] = stand_in
             # It is a guess, so it must not outweigh the words that are certain.
             self._add(terms_of(stand_in), _RELATIVE_SHARE)
-        elif not self._vocabulary.relatives(folded(word)):
+        elif not self._vocabulary.relatives(fold(word)):
             self.absent.append(word)
 
     def occurrence(self, file: Searchable) -> Occurrence | None:
@@ -154,7 +154,7 @@ class Query:
         return self._is_in_path(file) or (found is not None and found.is_phrase)
 
     def _is_in_path(self, file: Searchable) -> bool:
-        return bool(self._literal) and self._literal in folded(file.path)
+        return bool(self._literal) and self._literal in fold(file.path)
 
 
 def _telling_words(text: str) -> dict[str, str]:
@@ -163,7 +163,7 @@ def _telling_words(text: str) -> dict[str, str]:
     An amount such as 12,500 is one word.
     """
     amounts = {re.sub("[,.]", "", amount): amount for amount in _AMOUNT.findall(text)}
-    typed = {folded(word): word for word in words_in(_AMOUNT.sub(" ", text))} | amounts
+    typed = {fold(word): word for word in words_in(_AMOUNT.sub(" ", text))} | amounts
     return {word: typed[word] for word in typed if word not in STOP_WORDS} or typed
 
 

@@ -13,8 +13,10 @@ from typing import NamedTuple
 from napsac.format.header import Header
 from napsac.format.opening import with_labels
 from napsac.markdown.notion_markdown import prose_lines
-from napsac.search.words import folded, other_terms_in, parts_of, terms_in, words_in
+from napsac.search.terms import other_terms_in, parts_of, terms_in
+from napsac.text.folding import fold
 from napsac.text.plain import one_line
+from napsac.text.words import words_in
 
 SNIPPET_LENGTH = 280
 _LEAD_IN = 60
@@ -34,7 +36,7 @@ _Span = tuple[int, int]
 
 
 def literal(text: str) -> str:
-    return " ".join(folded(text).split())
+    return " ".join(fold(text).split())
 
 
 def loose(text: str) -> str:
@@ -157,10 +159,10 @@ class Searchable:
     def spellings(self) -> dict[str, str]:
         """Each word and each part of one, as it is written, by its folded form."""
         words = dict.fromkeys(words_in(f"{self.readable.text} {self.path}"))
-        return {folded(part): part for word in words for part in (*parts_of(word), word)}
+        return {fold(part): part for word in words for part in (*parts_of(word), word)}
 
     @cached_property
     def folded_words(self) -> str:
         """In order and split into their parts, with a space around each."""
         parts = chain.from_iterable(map(parts_of, words_in(self.readable.text)))
-        return folded(f" {' '.join(parts)} ")
+        return fold(f" {' '.join(parts)} ")

@@ -10,15 +10,15 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from napsac.search.searchable import Searchable
-from napsac.search.words import (
+from napsac.search.terms import (
     STOP_WORDS,
-    folded,
     is_lone_syllable,
-    is_unspaced,
     parts_of,
     terms_of,
     terms_of_parts,
 )
+from napsac.text.folding import fold
+from napsac.text.words import is_unspaced
 
 _SHORTEST_RELATIVE = 5
 _LONGEST_ENDING = 3
@@ -111,7 +111,7 @@ class Vocabulary:
 
         def nearest_then_commonest(choice: str) -> tuple[int, int, str]:
             holders = sum(self.holders[term] for term in terms_of(choice))
-            return choices[choice], -holders, folded(choice)
+            return choices[choice], -holders, fold(choice)
 
         return min(choices, key=nearest_then_commonest, default=None)
 
@@ -122,7 +122,7 @@ def is_long_number(word: str) -> bool:
 
 
 def _singular(word: str) -> str:
-    return re.sub("ies$", "y", word).removesuffix("s")
+    return re.sub("ies$", "y", word).removesuffix("s") or word
 
 
 def _near(

@@ -1,24 +1,33 @@
-"""Folding text, so that spellings which differ only in case or accents compare as equal."""
+"""Folding text, so that spellings of one thing compare as equal."""
 
 import re
 import unicodedata
 
-CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+import regex
+
+INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+# Accents, the vowel marks that writers of these scripts mostly leave out, and Arabic's stretching
+# stroke. Marks that spell other scripts' letters stay.
+_OPTIONAL_MARKS = regex.compile(
+    r"(?V1)[\u0300-\u036f\u0640[\p{Mn}&&[\p{scx=Arabic}\p{scx=Hebrew}\p{scx=Syriac}]]]"
+)
+_FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
+_PLAIN_LETTERS = {
+    **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "’": "'"}),
+    # Arabic letters that are typed in more than one way, and its separators in numbers.
+    **str.maketrans("ٱىیکة\u066c\u066b", "اييكه,."),
+}
 
 
 def caseless(text: str) -> str:
-    """For comparing in any letter case. Turkish pairs İ with i, and I with ı."""
+    """For an exact match in any letter case. Turkish pairs İ with i, and I with ı."""
     return unicodedata.normalize("NFC", text.casefold().replace("i\u0307", "i").replace("ı", "i"))
 
 
 def fold(text: str) -> str:
-    """Lower-case and drop accents. Marks that spell other scripts' letters stay."""
+    """For a loose match: without case, accents, vowel marks and what cannot be seen."""
     if text.isascii():
         return text.lower()
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return unicodedata.normalize("NFC", bare.lower()).translate(_PLAIN_LETTERS)
-
-
-_PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
-)
+    decomposed = unicodedata.normalize("NFKD", INVISIBLE.sub("", text))
+    bare = _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), _OPTIONAL_MARKS.sub("", decomposed))
+    return caseless(bare).translate(_PLAIN_LETTERS)

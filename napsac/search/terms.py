@@ -2,7 +2,6 @@
 
 import re
 import threading
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -12,6 +11,7 @@ import snowballstemmer
 
 from napsac.search.dates import take_dates
 from napsac.text.folding import fold
+from napsac.text.words import is_unspaced, syllable_pairs, syllables_of, words_in
 
 STOP_WORDS = frozenset(
     re.findall(
@@ -40,27 +40,7 @@ _IRREGULAR_FORMS = {
 _LONGEST_STEMMED = 40
 _FEWEST_GROUPED_DIGITS = 6
 
-# Vowel marks that writers of these scripts mostly leave out, and Arabic's stretching stroke.
-_OPTIONAL_MARKS = regex.compile(
-    r"(?V1)[\p{Mn}&&[\p{scx=Arabic}\p{scx=Hebrew}\p{scx=Syriac}]]|\u0640"
-)
-# Letters that are typed in more than one way, and the separators of thousands and decimals.
-_ARABIC_VARIANTS = str.maketrans("ٱىیکة\u066c\u066b", "اييكه,.")
 _ARABIC_ARTICLE = re.compile("^(?:[وبفك]?ال|لل)(?=...)")
-_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-_FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
-
-# Complex_Context is Unicode's name for Thai, Lao, Khmer, Burmese and their kin.
-_UNSPACED = (
-    r"[[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Line_Break=Complex_Context}]&&[\p{L}\p{M}]]"
-)
-_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
-_SPACED_WORD = rf"{_LETTER}[{_LETTER}\p{{M}}]*+"
-_WORD = regex.compile(rf"(?V1){_UNSPACED}++|{_SPACED_WORD}")
-_ASCII_WORD = re.compile("[A-Za-z0-9]+")
-_IS_UNSPACED = regex.compile(rf"(?V1){_UNSPACED}")
-# A character with its marks, and with the vowels that Thai and Lao write before or after it.
-_SYLLABLE = regex.compile(r"[เ-ไເ-ໄ]?\X[ะาະາ]*+")
 # In Japanese, a kanji with only kana around it is a word, or the stem of one.
 _LONE_KANJI = regex.compile(r"(?<!\p{Han})\p{Han}(?!\p{Han})")
 _INNER_BOUNDARY = regex.compile(
@@ -75,43 +55,22 @@ _stemmer = snowballstemmer.stemmer("english")
 _stemming = threading.Lock()
 
 
-def folded(text: str) -> str:
-    """Without what people leave out or type in several ways: case, accents and vowel marks."""
-    if text.isascii():
-        return text.lower()
-    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", _INVISIBLE.sub("", text)))
-    bare = _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), bare)
-    return fold(bare).translate(_ARABIC_VARIANTS)
-
-
-def words_in(text: str) -> list[str]:
-    """As they are written. In a script without spaces, a whole run counts as one."""
-    if text.isascii():
-        return _ASCII_WORD.findall(text)
-    return _WORD.findall(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)))
-
-
-def is_unspaced(word: str) -> bool:
-    return bool(_IS_UNSPACED.match(word))
-
-
 def is_lone_syllable(word: str) -> bool:
-    return is_unspaced(word) and bool(_SYLLABLE.fullmatch(word))
+    return is_unspaced(word) and len(syllables_of(word)) == 1
 
 
 @lru_cache(maxsize=100_000)
 def terms_of(word: str) -> tuple[str, ...]:
-    """A word's stem. Where no spaces show the words, overlapping pairs of syllables serve."""
-    word = folded(word)
+    """A word's stem. In a script without spaces, its pairs of syllables."""
+    word = fold(word)
     if not is_unspaced(word):
         return (_stem(word),) if word else ()
-    syllables = _SYLLABLE.findall(word)
+    syllables = syllables_of(word)
     if len(syllables) < 2:
         return (word,)
-    pairs = map("".join, pairwise(syllables))
     # A Thai syllable of three characters is often a word by itself.
     long_syllables = (syllable for syllable in syllables if len(syllable) >= 3)
-    return (*pairs, *long_syllables, *_LONE_KANJI.findall(word))
+    return (*syllable_pairs(word), *long_syllables, *_LONE_KANJI.findall(word))
 
 
 def _stem(word: str) -> str:
@@ -170,7 +129,7 @@ def other_terms_in(text: str) -> list[str]:
             terms += [term for term in split if term not in terms_of(word)]
     for name in _PUNCTUATED.findall(text):
         terms += joined_terms(words_in(name))
-    dates, rest = take_dates(folded(text))
+    dates, rest = take_dates(fold(text))
     terms += chain.from_iterable(date.terms_held() for date in dates)
     terms += set(grouped_numbers(rest).values())
     return terms
