@@ -1,5 +1,6 @@
 """Commands that keep journals."""
 
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -11,7 +12,7 @@ from napsac.cli.options import (
     OutputFormat,
     opened,
 )
-from napsac.cli.output import say, show_json, warn
+from napsac.cli.output import say, show, show_json, warn
 from napsac.format.rules import DIGEST_SECTION_TOKENS, NOTE_TYPES
 from napsac.text.decoding import read_argument
 from napsac.text.plain import plural
@@ -22,6 +23,10 @@ def note(
     project: Annotated[str, typer.Argument(help="The journal's name, such as ledger.")],
     text: Annotated[str, typer.Argument(help="What happened, in a line.")],
     type: Annotated[str, typer.Option(help=f"Any word, such as {', '.join(NOTE_TYPES)}.")] = "note",
+    day: Annotated[
+        datetime | None,
+        typer.Option("--date", formats=["%Y-%m-%d"], metavar="DAY", help="When, if not today."),
+    ] = None,
     encoding: Encoding = None,
     dry_run: DryRun = False,
     format: OutputFormat = Format.text,
@@ -31,13 +36,41 @@ def note(
 
     text = read_argument(text, encoding)
     with opened(context) as memory:
-        result = upkeep.note(memory, project, text, type=type, dry_run=dry_run)
+        result = upkeep.note(
+            memory, project, text, type=type, day=day and day.date(), dry_run=dry_run
+        )
     warn(result.warning)
     if format is Format.json:
         return show_json(result.as_json())
     verb = "Would add" if dry_run else "Added"
     outcome = verb if result.added else "Not added again"
     return say(f"{outcome} to {result.path}: {result.line.removeprefix('- ')}")
+
+
+def total(
+    context: typer.Context,
+    journal: Annotated[str, typer.Argument(help="The journal's name, such as spending.")],
+    since: Annotated[
+        str | None, typer.Option(metavar="DAY", help="From this day or month, or 30d ago.")
+    ] = None,
+    until: Annotated[
+        str | None, typer.Option(metavar="DAY", help="Up to and including this day or month.")
+    ] = None,
+    type: Annotated[str | None, typer.Option(help="Only the notes of this type.")] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="month|week|type", help="Also give a total for each.")
+    ] = None,
+    format: OutputFormat = Format.text,
+) -> None:
+    """Add up the figures in a journal, by unit, and name the notes that have none."""
+    from napsac import upkeep
+
+    with opened(context) as memory:
+        result = upkeep.total(memory, journal, since, until, type, by)
+    if format is Format.json:
+        show_json(result.as_json())
+    else:
+        show(result.content)
 
 
 def digest(

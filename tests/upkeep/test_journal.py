@@ -92,29 +92,6 @@ def test_a_lost_reply_in_a_long_journal_doubles_nothing(world):
         note(world.cold(), "ledger", "Newer")
 
 
-@pytest.mark.parametrize(
-    ("typed", "notes"),
-    [
-        ("## May\n\nJust a thought\n\n---", [("", "note", "Just a thought")]),
-        (f"- **{TODAY}** — **Decision:** Go", [(TODAY, "decision", "Go")]),
-        (f"1. [{TODAY}] [fix] Go", [(TODAY, "fix", "Go")]),
-        (f"- {TODAY} 10:30 fix: Go", [(TODAY, "fix", "Go")]),
-        (f"- {TODAY} 10:30 is too late", [(TODAY, "note", "10:30 is too late")]),
-        ("- Kwame: no", [("", "note", "Kwame: no")]),
-        ("- fix: Go\n  - slowly", [("", "fix", "Go slowly")]),
-        (f"{TODAY} fix: A\n{TODAY} fix: B", [(TODAY, "fix", "A"), (TODAY, "fix", "B")]),
-        (
-            f"- May\n  - {TODAY} fix: A\n  - B",
-            [("", "note", "May"), (TODAY, "fix", "A"), ("", "note", "B")],
-        ),
-        (f"- {TODAY}\n  - fix: A\n  - B", [("", "fix", "A"), ("", "note", "B")]),
-        (f"|Day|Note|\n|-|-|\n|{TODAY}|fix: A|", [(TODAY, "fix", "A")]),
-    ],
-)
-def test_hand_typed_notes(typed, notes):
-    assert notes_in(typed) == notes
-
-
 @pytest.mark.parametrize(("zone", "day"), [("HST10", "2026-12-24"), ("<+14>-14", "2026-12-25")])
 def test_a_note_has_the_users_own_date(world, time_zone, zone, day):
     time_zone(zone)

@@ -1,0 +1,154 @@
+"""Adding up the figures in a journal."""
+
+import calendar
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from decimal import MAX_PREC, Decimal, localcontext
+
+from napsac.errors import InvalidInput
+from napsac.format import dates, paths
+from napsac.format.figures import read_figure, unit_named, write_figure
+from napsac.format.notes import UNTYPED, Note
+from napsac.memory.api import Memory
+from napsac.results import Result
+from napsac.store.readings import require_all
+from napsac.text.plain import plural, shorten
+from napsac.upkeep.journals.parts import journal_path, read_quickly
+
+GROUPINGS = ("month", "week", "type")
+_MONTH = re.compile(r"\d{4}-\d\d")
+
+
+class Sum(Result):
+    """The figures of one unit. `group` is a month, an ISO week or a type, if one was asked for."""
+
+    group: str | None = None
+    amount: Decimal
+    unit: str
+    notes: int
+
+    @property
+    def figure(self) -> str:
+        return write_figure(self.amount, self.unit)
+
+
+class Uncounted(Result):
+    note: str
+    reason: str
+
+
+class Total(Result):
+    path: str
+    since: date | None
+    until: date | None
+    sums: list[Sum]
+    groups: list[Sum]
+    uncounted: list[Uncounted]
+
+    @property
+    def content(self) -> str:
+        """All of it in words."""
+        lines = [f"{one.group}: {one.figure} ({plural(one.notes, 'note')})" for one in self.groups]
+        lines += [f"Total: {one.figure} ({plural(one.notes, 'note')})" for one in self.sums]
+        lines = lines or ["No figure was counted."]
+        if self.uncounted:
+            lines.append(f"Not counted: {plural(len(self.uncounted), 'note')}")
+            lines += [f"- {shorten(one.note, 120)} ({one.reason})" for one in self.uncounted]
+        return "\n".join(lines)
+
+
+def total(
+    memory: Memory,
+    journal: str,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    type: str | None = None,
+    by: str | None = None,
+) -> Total:
+    """Add up the amounts that open a journal's notes, by unit, and name the notes that have none.
+
+    `since` and `until` are days, months such as `2026-12`, or days back such as `30d`. Both count.
+    """
+    workspace, path = memory.workspace, journal_path(journal)
+    today = workspace.now().astimezone().date()
+    first, last = _day(since, today, is_end=False), _day(until, today, is_end=True)
+    if first and last and first > last:
+        raise InvalidInput(f"The period ends on {last}, before it begins on {first}.")
+    if by not in (None, *GROUPINGS):
+        raise InvalidInput(f"Totals are grouped by month, week or type, not by {str(by)[:40]!r}.")
+    if type is not None and not paths.slug(type):
+        raise InvalidInput("The type is a short word, such as taxi.")
+    tree = workspace.tree()
+    require_all(tree.unlisted, "Nothing was added up.")
+    # No part is passed over for its title's date: a note can be given any day, then or later.
+    notes = read_quickly(workspace, tree, path)
+    return add_up(path, notes, first, last, type, by)
+
+
+def _day(given: str | date | None, today: date, *, is_end: bool) -> date | None:
+    if given is None:
+        return None
+    text = str(given).strip()
+    if _MONTH.fullmatch(text) and (first := dates.read_day(f"{text}-01")):
+        length = calendar.monthrange(first.year, first.month)[1]
+        return first.replace(day=length) if is_end else first
+    return dates.first_day(text, today)
+
+
+def add_up(
+    path: str,
+    notes: Sequence[Note],
+    since: date | None = None,
+    until: date | None = None,
+    type: str | None = None,
+    by: str | None = None,
+) -> Total:
+    """The total of notes that are already read. Pure."""
+    wanted = None if type is None else paths.slug(type)
+    needs_day = since or until or by in ("month", "week")
+    first, last = str(since or date.min), str(until or date.max)
+    counted: list[tuple[Note, Decimal, str]] = []
+    uncounted = []
+    for note in notes:
+        if note.day and not first <= note.day <= last:
+            continue
+        if wanted and note.type != wanted:
+            if note.type == UNTYPED and wanted.replace("-", " ") in note.text.lower():
+                uncounted.append(Uncounted(note=_as_typed(note), reason="it has no type"))
+            continue
+        amount, unit, doubt = read_figure(note.text)
+        if amount is None or (needs_day and not note.day):
+            uncounted.append(Uncounted(note=_as_typed(note), reason=doubt or "it has no date"))
+        else:
+            counted.append((note, amount, unit))
+    sums, groups = _sums(counted, None), _sums(counted, by) if by else []
+    return Total(path=path, since=since, until=until, sums=sums, groups=groups, uncounted=uncounted)
+
+
+def _as_typed(note: Note) -> str:
+    return note.dated if note.type == UNTYPED else note.line
+
+
+def _sums(counted: list[tuple[Note, Decimal, str]], by: str | None) -> list[Sum]:
+    units = {unit for _, _, unit in counted}
+    amounts: defaultdict[tuple[str, str], list[Decimal]] = defaultdict(list)
+    for note, amount, unit in counted:
+        # `steps: 9,000` goes with `steps: 800 steps`, and `1 coffee` with `2 coffees`.
+        name = unit or unit_named(note.type)
+        plural_name = f"{name}s" if len(name) > 2 else name
+        shared = plural_name if plural_name in units else name if name in units else unit
+        amounts[_group(note, by), shared].append(amount)
+    with localcontext(prec=MAX_PREC):
+        return [
+            Sum(group=group or None, amount=sum(figures, Decimal()), unit=unit, notes=len(figures))
+            for (group, unit), figures in sorted(amounts.items())
+        ]
+
+
+def _group(note: Note, by: str | None) -> str:
+    if by == "week":
+        year, week, _ = date.fromisoformat(note.day).isocalendar()
+        return f"{year}-W{week:02}"
+    return {"month": note.day[:7], "type": note.type}.get(by or "", "")
