@@ -22,4 +22,6 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           check-latest: true
+      # Ubuntu forbids the namespaces in which the hosts' tests run.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
