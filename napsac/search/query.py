@@ -69,6 +69,8 @@ class Query:
             term: share * _rarity(self._vocabulary.holders[term], len(files))
             for term, share in self._shares.items()
         }
+        # What was typed, as opposed to relatives of it, guesses, and the pieces of a date.
+        self.main_terms = {term for term, share in self._shares.items() if share >= 1}
 
     def _add(self, terms: Iterable[str], share: float = 1.0) -> bool:
         """Ask for those of the terms that some file has. False if there are none."""

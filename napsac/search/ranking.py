@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from napsac.search.query import Query
-from napsac.search.searchable import Searchable, Weights
+from napsac.search.searchable import PAST_SHARE, Searchable, Weights
 
 # BM25's usual constants: how soon repeats stop counting, and how much a file's length counts.
 _K1, _B = 1.2, 0.75
@@ -36,8 +36,28 @@ def rank(files: Sequence[Searchable], query: Query) -> list[Hit]:
     # A phrase found whole beats its scattered words, and the scores must show that order.
     head_start = max(with_words.values(), default=0)
     scores = with_words | {file: score + head_start for file, score in with_phrase.items()}
+    scores |= _held_below_current(scores, query.main_terms or set(query.weights))
     hits = [Hit(file, score, partial(_snippet, file, query)) for file, score in scores.items()]
     return sorted(hits, key=lambda hit: (-hit.score, hit.file.path))
+
+
+def _held_below_current(
+    scores: dict[Searchable, float], asked: set[str]
+) -> dict[Searchable, float]:
+    """Lower scores for files that matched by their past, where others say all of the same now."""
+    lowest: dict[frozenset[str], float] = {}
+    for file, score in scores.items():
+        current = frozenset(asked & file.counts.keys())
+        lowest[current] = min(score, lowest.get(current, score))
+    lowered = {}
+    for file, score in scores.items():
+        if past := asked & file.past_terms:
+            matched = past | (asked & file.counts.keys())
+            rivals = [other for current, other in lowest.items() if current >= matched]
+            if rivals and score >= min(rivals):
+                # Under the weakest rival, and still in the order of their own scores.
+                lowered[file] = min(rivals) * score / (score + 1)
+    return lowered
 
 
 def _bm25(file: Searchable, weights: Weights, average_length: float) -> float:
@@ -47,12 +67,14 @@ def _bm25(file: Searchable, weights: Weights, average_length: float) -> float:
         count = file.counts[term]
         return weights[term] * count * (_K1 + 1) / (count + damping)
 
-    return math.fsum(map(score, weights.keys() & file.counts.keys()))
+    past = math.fsum(weights[term] for term in weights.keys() & file.past_terms)
+    return math.fsum(map(score, weights.keys() & file.counts.keys())) + PAST_SHARE * past
 
 
 def _snippet(file: Searchable, query: Query) -> str:
     found = query.occurrence(file)
-    if not (found and found.is_phrase):
+    # The first place of a phrase may be in some fact's past, and the best passage is not.
+    if not (found and found.is_phrase) or any(one.past_terms for one in file.readable.passages):
         for text in (file.readable, file.written):
             coverage, span = text.best_passage(query.weights)
             # The word as typed is better evidence than another form of it.

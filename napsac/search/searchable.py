@@ -8,8 +8,10 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from itertools import chain
+from os.path import commonprefix
 from typing import NamedTuple
 
+from napsac.format.facts import read_fact
 from napsac.format.header import Header
 from napsac.format.opening import with_labels
 from napsac.markdown.notion_markdown import prose_lines
@@ -21,6 +23,8 @@ from napsac.text.words import words_in
 SNIPPET_LENGTH = 280
 _LEAD_IN = 60
 _LABEL_WEIGHT = 3
+# How much a term counts in a fact's date or earlier values, beside one in its text.
+PAST_SHARE = 0.25
 # A line, or 200 characters of it. It ends at a space if it can, and best away from any number.
 _PASSAGE = re.compile(
     r"\S.{0,199}(?!.)|\S.{0,199}(?<![\d,)])(?= [^\d(])|\S.{0,199}(?!\S)|\S.{0,199}"
@@ -53,6 +57,18 @@ class _Passage(NamedTuple):
     span: _Span
     terms: list[str]
     other_terms: list[str]
+    # Of a fact's date and earlier values, which the two lists above leave out.
+    past_terms: set[str]
+
+
+def _without_past(line: str) -> str:
+    """The line with spaces for a fact's date and earlier values, so that all else stays in place."""
+    fact = read_fact(line)
+    if not fact.bracket:
+        return line
+    source_ends = len(line) - len("".join(fact.clauses) + fact.closing)
+    before_source = (fact.marker + fact.text).ljust(source_ends - len(fact.typed_source))
+    return (before_source + fact.typed_source).ljust(len(line))
 
 
 class Text:
@@ -64,10 +80,14 @@ class Text:
 
     @cached_property
     def passages(self) -> list[_Passage]:
-        return [
-            _Passage(found.span(), terms_in(found[0]), other_terms_in(found[0]))
-            for found in _PASSAGE.finditer(self.text)
-        ]
+        current = "\n".join(map(_without_past, self.text.split("\n")))
+        passages = []
+        for found in _PASSAGE.finditer(self.text):
+            now = current[found.start() : found.end()].rstrip()
+            past = "" if now == found[0] else found[0][len(commonprefix([now, found[0]])) :]
+            past_terms = {*terms_in(past), *other_terms_in(past)} if past else set()
+            passages.append(_Passage(found.span(), terms_in(now), other_terms_in(now), past_terms))
+        return passages
 
     def respelled(self, spelling: Spelling) -> str:
         if spelling not in self._respelled:
@@ -78,13 +98,16 @@ class Text:
         """The passage that covers most of the query, its neighbours counting half."""
         asked = set(weights)
         found = [asked.intersection(one.terms + one.other_terms) for one in self.passages]
+        past = [asked & one.past_terms for one in self.passages]
 
         def coverage(at: int) -> float:
             # The passage's own terms are in both sets, and so count in full.
             near = set().union(*found[max(0, at - 1) : at + 2])
-            return math.fsum(weights[term] for term in chain(found[at], near)) / 2
+            current = math.fsum(weights[term] for term in chain(found[at], near)) / 2
+            return current + PAST_SHARE * math.fsum(weights[term] for term in past[at] - near)
 
-        best = max((at for at, terms in enumerate(found) if terms), key=coverage, default=None)
+        matching = (at for at in range(len(found)) if found[at] or past[at])
+        best = max(matching, key=coverage, default=None)
         return (0.0, (0, 0)) if best is None else (coverage(best), self.passages[best].span)
 
     def span_of(self, needle: str, spelling: Spelling) -> _Span:
@@ -153,6 +176,8 @@ class Searchable:
         # Another spelling counts once: code repeats `createTask` without being about tasks.
         others = chain(other_terms_in(path), *(passage.other_terms for passage in passages))
         self.counts.update(set(others).difference(self.counts))
+        # What the file has only in its facts' dates and earlier values.
+        self.past_terms = set().union(*(one.past_terms for one in passages)).difference(self.counts)
         self.words = set(words_in(f"{self.readable.text} {addresses}"))
 
     @cached_property

@@ -36,7 +36,7 @@ class Vocabulary:
     def __init__(self, files: Sequence[Searchable]) -> None:
         self._files = files
         # For each term, how many files have it.
-        self.holders = Counter(chain.from_iterable(file.counts for file in files))
+        self.holders = Counter(term for file in files for term in (*file.counts, *file.past_terms))
         words = set(chain.from_iterable(file.words for file in files))
         self._compounds = [word for word in words if len(parts_of(word)) > 1]
         # Of `darkMode` these are `dark` and `mode`, and nothing that was joined up.
@@ -122,7 +122,7 @@ def is_long_number(word: str) -> bool:
 
 
 def _singular(word: str) -> str:
-    return re.sub("ies$", "y", word).removesuffix("s") or word
+    return re.sub("ies$", "y", word).removesuffix("s")
 
 
 def _near(
@@ -135,13 +135,15 @@ def _near(
 
 def _is_slip(typed: str, word: str) -> bool:
     length = max(len(typed), len(word))
+    # Either may be empty: the singular of the s in "Mara's" is, and so is a folded accent.
+    same_start = typed[:1] == word[:1]
     if word in STOP_WORDS or any(map(str.isdigit, word)):
         return False
     if OSA.distance(typed, word) > 1:
-        return len(typed) >= _LENGTH_FOR_TWO_SLIPS and typed[0] == word[0]
+        return len(typed) >= _LENGTH_FOR_TWO_SLIPS and same_start
     if sorted(typed) == sorted(word):
         return length >= _LENGTH_FOR_A_SWAP
-    return length >= (_LENGTH_FOR_ONE_SLIP if typed[0] == word[0] else _LENGTH_FOR_A_FIRST_LETTER)
+    return length >= (_LENGTH_FOR_ONE_SLIP if same_start else _LENGTH_FOR_A_FIRST_LETTER)
 
 
 def _is_affixed(typed: str, word: str) -> bool:
