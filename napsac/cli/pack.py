@@ -115,7 +115,8 @@ def backup(
         str, typer.Argument(metavar="FILE.zip", help="Where to write. A backup there is replaced.")
     ],
     force: Annotated[
-        bool, typer.Option("--force", help="Overwrite a file that is not a backup.")
+        bool,
+        typer.Option("--force", help="Replace any file, even a backup of files that are now lost."),
     ] = False,
     dry_run: DryRun = False,
     format: OutputFormat = Format.text,
@@ -137,7 +138,7 @@ def backup(
 
 def export(
     context: typer.Context,
-    folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="Where to write.")] = None,
+    folder: Annotated[str | None, typer.Argument(metavar="DIR", help="Where to write.")] = None,
     single: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write one joined document instead.")
     ] = None,

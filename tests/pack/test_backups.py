@@ -16,7 +16,7 @@ from napsac.links.relinking import mentions
 from napsac.markdown.blocks import make_block
 from napsac.markdown.runs import plain
 from napsac.pack import backup, export, migrate, plan_migration
-from napsac.upkeep import forget, note, restore, undo
+from napsac.upkeep import forget, move, note, restore, undo
 from tests.pack.helpers import front, move_in, unzipped, write, zipped
 from tests.stopping import stopped_runs
 from tests.world import DAY, World
@@ -176,6 +176,35 @@ def test_a_page_that_cannot_be_read_leaves_the_last_backup_whole(world, tmp_path
     with pytest.raises(NotionError, match="No backup was written, as Quotes"):
         backup(world.memory, tmp_path / "b.zip")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("change", "is_refused"),
+    [
+        (lambda world, path: world.notion.trash(world.id_of(path)), True),
+        (lambda world, path: world.memory.update(path, "", replace="Fact " + path[-1] + "."), True),
+        (lambda world, path: move(world.memory, path, f"{path}-moved"), False),
+        (lambda world, path: world.memory.update(path, "Edited."), False),
+    ],
+    ids=["trashed", "emptied", "moved", "edited"],
+)
+def test_a_backup_stays_if_most_of_its_files_are_lost(world, tmp_path, change, is_refused):
+    file = tmp_path / "b.zip"
+    for name in "abcd":
+        world.memory.update(f"a/{name}", f"Fact {name}.")
+    backup(world.memory, file)
+    for name in "ab":
+        change(world, f"a/{name}")
+    backup(world.memory, file, dry_run=True)
+    change(world, "a/c")
+    before = file.read_bytes()
+    if is_refused:
+        with pytest.raises(Conflict, match=r"lost 3 of the 4 files.*--force"):
+            backup(world.memory, file)
+        assert file.read_bytes() == before
+    backup(world.memory, file, force=is_refused)
+    assert file.read_bytes() != before
 
 
 def test_what_it_cannot_hold_is_named_then_and_at_the_restore(world, tmp_path):

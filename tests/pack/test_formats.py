@@ -316,6 +316,78 @@ def test_a_pasted_heading_keeps_those_that_it_is_under(blank, tmp_path):
     }
 
 
+@pytest.mark.parametrize("name", ["m.txt", "m.md"])
+@pytest.mark.parametrize("layout", ["{}", "```\n{}```\n", "``` text\n{}```\n"])
+def test_an_entry_with_a_word_for_its_date_is_a_fact_of_its_own(blank, tmp_path, name, layout):
+    text = "[2025-04-09] - Moved\n[recent] - Rows\n[long-term] - Sings\n[May 2024] - Ran\n"
+    move_in(blank, one_file(tmp_path, name, layout.format(text)))
+    assert bodies(blank) == {
+        "context/m": (
+            "- Moved (2025-04-09)\n- Rows (recent)\n- Sings (long-term)\n- Ran (May 2024)\n"
+        )
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [("m.txt", "Rows\nSings"), ("m.md", "- Rows\n- Sings"), ("m.md", "1. Rows\n2. Sings")],
+)
+def test_a_fenced_list_without_dates_is_no_code(blank, tmp_path, name, lines):
+    move_in(blank, one_file(tmp_path, name, f"```\n{lines}\n```\n"))
+    assert bodies(blank) == {"context/memory": "- Rows\n- Sings\n"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", ["side by side", "in folders", "zips", "partly unzipped"])
+def test_claudes_whole_export_gives_its_memory_and_not_its_documents(blank, tmp_path, shape):
+    parts = {
+        "memories-000": {"memories/0f0e.json": json.dumps(samples.CLAUDE)},
+        "projects-000": {"projects/aa-11.json": json.dumps(samples.PROJECT)},
+        "frames-000": {"artifacts/7c1d/page.md": "A draft."},
+    }
+    for part, files in parts.items():
+        if shape == "zips" or (shape == "partly unzipped" and part != "frames-000"):
+            write(tmp_path, {f"{part}.zip": zipped(files)})
+        else:
+            write(tmp_path / (part if shape == "in folders" else ""), files)
+    move_in(blank, tmp_path)
+    assert bodies(blank) == EXPECTED["claude"][1]
+
+
+@pytest.mark.parametrize(
+    ("memories", "count"), [('{"conversations_memory": "Sings."}', 2), ('{"a": 1}', 1)]
+)
+def test_notes_beside_a_memories_file_come_too(blank, tmp_path, memories, count):
+    source = write(tmp_path, {"memories.json": memories, "a/b.md": "Fact."})
+    assert plan_migration(blank.memory, source).count("create") == count
+
+
+@pytest.mark.parametrize(("count", "is_said"), [(19, False), (20, True), (21, False)])
+def test_the_plan_says_where_mem0_stops(blank, tmp_path, count, is_said):
+    content = json.dumps({"results": [{"memory": f"Fact {at}"} for at in range(count)]})
+    plan = plan_migration(blank.memory, one_file(tmp_path, "x.json", content))
+    assert any("top_k" in item.reason for item in plan.items) == is_said
+
+
+@pytest.mark.slow
+def test_rows_of_a_notion_database_keep_their_relations_and_say_what_they_are(blank, tmp_path):
+    rooms = f"Hall, front (../Rooms/Hall,%20front%20{B}.md), [Loft] (2) (../Rooms/L%20(2)%20{C}.md)"
+    files = {
+        f"Jobs/Paint {A}.md": f"# Paint\n\nAssignee: Wren\nRooms: {rooms}\n\nTwo **coats**.\n",
+        f"Rooms/Hall, front {B}.md": "# Hall, front\n\nAssignee: Wren\nTags: plaster\n",
+        f"Rooms/L (2) {C}.md": "# [Loft] (2)\n\nIt is cold.\n",
+    }
+    assert move_in(blank, write(tmp_path, files)).verified == 3
+    assert (
+        "Rooms: [Hall, front](../rooms/hall-front.md), [\\[Loft\\] (2)](../rooms/loft-2.md)\n"
+    ) in bodies(blank)["jobs/paint"]
+    rows = {row.path: (row.description, row.tags) for row in blank.memory.list().rows}
+    assert rows["jobs/paint"] == ("Two coats.", [])
+    assert rows["rooms/hall-front"] == ("Hall, front", ["plaster"])
+    assert not audit(blank.memory).findings
+    assert move_in(blank, tmp_path).count("unchanged") == 3
+
+
 def test_a_pasted_number_stays_unless_it_counts_the_entries(blank, tmp_path):
     text = "3. Mai ist Feiertag\n1. Tea\n2. Figs\n4. Dogs\n2019. Moved\n2020. Married\n- Nurse\n"
     move_in(blank, one_file(tmp_path, "list.txt", text))

@@ -2,12 +2,15 @@
 
 import os
 import unicodedata
+from datetime import date
 
 import pytest
 
 from napsac.check import audit
 from napsac.errors import InvalidInput
 from napsac.format import paths
+from napsac.format.dates import page_date
+from napsac.format.header import split_frontmatter
 from napsac.pack import export, plan_migration
 from napsac.pack.importing.sources.sections import split_memory
 from tests.pack.helpers import PACK_INDEX, actions, front, move_in, new_paths, read, write
@@ -299,6 +302,60 @@ def test_text_that_is_not_unicode_needs_its_encoding(blank, tmp_path, name):
     assert "byte 4 is 0xEA" in reason and "--encoding" in reason
     (item,) = move_in(blank, source, encoding="cp1250").items
     assert blank.memory.get(item.path).body == "Dziękuję\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "body"),
+    [
+        ("# Do\n\t- Feed\n\t\t- Rye\n\t- Bake", "# Do\n\n- Feed\n  - Rye\n- Bake\n"),
+        (
+            "## Do\nid:: 7\n\t- Feed\n\t  twice\n## Next\n    - Bake\n",
+            "## Do\n\nid:: 7\n\n- Feed\n  twice\n\n## Next\n\n- Bake\n",
+        ),
+        ("```\n# Do\n\t- Feed\n```\n", "```\n# Do\n\t- Feed\n```\n"),
+    ],
+)
+def test_an_outline_under_a_heading_is_a_list(blank, tmp_path, text, body):
+    assert move_in(blank, write(tmp_path, {"pages/a.md": text})).verified == 1
+    assert blank.memory.get("pages/a").body == body
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("MEMORY.md", ["projects/projects", "context/habits"]),
+        ("a/memory.md", ["a/projects", "a/habits"]),
+    ],
+)
+def test_a_large_memory_file_among_others_is_split(blank, tmp_path, name, expected):
+    text = "".join(f"## {heading}\n\n{'word ' * 2000}\n\n" for heading in ("Projects", "Habits"))
+    plan = plan_migration(blank.memory, write(tmp_path, {name: text, "z/long.md": text}))
+    assert [item.path for item in plan.items] == [*expected, "z/long"]
+
+
+@pytest.mark.slow
+def test_a_daily_note_has_the_date_of_its_name_until_it_is_edited(blank, tmp_path):
+    files = {
+        "a/2026-02-01.md": "Fact.\n",
+        "a/2026_02_02.md": "Fact.\n",
+        "a/2026-02-03 Tuesday.md": "Fact.\n",
+        "a/daily.journal.2026.02.04.md": "Fact.\n",
+        "a/2026-02-01-edited.md": front("updated: 2026-02-05"),
+        "a/2026-02-31.md": "No such day.\n",
+        "a/2027-01-01.md": "Still to come.\n",
+        "a/due-2026-02-01.md": "No daily note.\n",
+    }
+    paths = new_paths(move_in(blank, write(tmp_path / "in", files)))
+
+    def day(name):
+        header, _ = split_frontmatter(blank.memory.get(paths[name]).content)
+        return f"{page_date(header, date(2026, 12, 25)):%m-%d}"
+
+    assert list(map(day, files)) == [*(f"02-0{at}" for at in range(1, 6)), *["12-25"] * 3]
+    assert move_in(blank, tmp_path / "in").count("unchanged") == len(files)
+    assert audit(blank.memory).errors == 0
+    export(blank.memory, tmp_path / "out")
+    assert {name: read(tmp_path / "out")[name].decode() for name in files} == files
 
 
 def test_untidy_frontmatter_reads_the_same_for_update(world):

@@ -54,6 +54,11 @@ class Backup:
     # Markdown files that somebody added to it, which its manifest does not know.
     unlisted: tuple[str, ...] = ()
 
+    @property
+    def files(self) -> list[SavedPage]:
+        """The memory's own files, but for an untouched starter page."""
+        return [page for page in self.manifest.pages if page.date]
+
     @cached_property
     def fingerprint(self) -> str:
         content = "\0".join([self.manifest.model_dump_json(), *self.texts.values()])

@@ -1,12 +1,12 @@
 """Writing a whole memory to a backup."""
 
 import os
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from napsac.errors import Conflict
+from napsac.errors import Conflict, InvalidInput
 from napsac.format import dates, paths, rules
 from napsac.links.portable import to_file_links
 from napsac.links.relinking import mentions
@@ -17,12 +17,14 @@ from napsac.markdown.runs import Block
 from napsac.memory.api import Memory
 from napsac.memory.setup import STARTER
 from napsac.pack import provenance
-from napsac.pack.backups.layout import MANIFEST, VERSION, Backup, Manifest, SavedPage, ZipNames
+from napsac.pack.backups.layout import VERSION, Backup, Manifest, SavedPage, ZipNames, read_backup
 from napsac.pack.backups.pages import DIRECTORY, ReadPage, read_every_page
 from napsac.pack.disk.destination import check_files, write_files
+from napsac.pack.disk.source import open_source
 from napsac.pack.listing import listing
 from napsac.results import Result
 from napsac.store.tree import Tree
+from napsac.text.plain import plural
 
 # Their words are not on the page, and the API does not hand them over.
 _NOT_HELD = ("child_database", "unsupported")
@@ -42,19 +44,26 @@ class BackedUp(Result):
 def backup(
     memory: Memory, file: str | os.PathLike[str], *, force: bool = False, dry_run: bool = False
 ) -> BackedUp:
-    """Write the whole memory to a zip, or nothing. It replaces only a backup unless `force`."""
+    """Write the whole memory to a zip, or nothing.
+
+    Without `force` it replaces only a backup, and not if most of that one's files are lost.
+    """
     target, workspace = Path(file), memory.workspace
     check_files(target.parent, [target.name], force=True)
-    if os.path.lexists(target) and not force and not _is_backup(target):
-        raise Conflict(f"{target} exists already and is not a backup. Pass --force to overwrite.")
+    earlier = _backup_at(target) if os.path.lexists(target) and not force else None
     tree = workspace.tree()
     pages = _twins_oldest_first(read_every_page(workspace, tree, "No backup was written, as"))
     left_out = [
         *(f"{name} in {one.page.name}" for one in pages for name in _not_held(one.document.blocks)),
         *_rest_of_root(tree, pages, workspace.notion.tree(tree.root_id)),
     ]
-    contents = _contents(pages, left_out).as_zip()
-    write_files(target.parent, {target.name: contents}, force=True, dry_run=dry_run, private=True)
+    contents = _contents(pages, left_out)
+    if earlier:
+        _refuse_if_most_is_lost(earlier, contents, target)
+    name = target.name
+    write_files(
+        target.parent, {name: contents.as_zip()}, force=True, dry_run=dry_run, private=[name]
+    )
     return BackedUp(
         destination=str(file),
         files=sorted(one.page.path for one in pages if one.page.path),
@@ -69,12 +78,27 @@ def not_held_warning(left_out: list[str]) -> str | None:
     return f"The backup does not hold: {names}." if left_out else None
 
 
-def _is_backup(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return MANIFEST in archive.namelist()
-    except (OSError, ValueError, zipfile.BadZipFile):
-        return False
+def _backup_at(path: Path) -> Backup:
+    with suppress(InvalidInput), open_source(path, None, None) as source:
+        if found := read_backup(source):
+            return found
+    raise Conflict(f"{path} exists already and is not a whole backup. Pass --force to overwrite.")
+
+
+def _refuse_if_most_is_lost(earlier: Backup, new: Backup, path: Path) -> None:
+    """A file that was moved still has its text, and one that was edited still has its title."""
+    now = {page.title: new.texts[page.file] for page in new.files if new.texts[page.file]}
+    texts = set(now.values())
+    held = [page for page in earlier.files if earlier.texts[page.file]]
+    lost = [
+        one.title for one in held if one.title not in now and earlier.texts[one.file] not in texts
+    ]
+    if 2 * len(lost) > len(held):
+        raise Conflict(
+            f"The memory has lost {len(lost):,} of the {plural(len(held), 'file')} in {path}, such "
+            f"as {lost[0]}, so that backup was left as it is. Back up under another name, or pass "
+            "--force to replace it."
+        )
 
 
 def _twins_oldest_first(pages: list[ReadPage]) -> list[ReadPage]:

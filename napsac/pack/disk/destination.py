@@ -11,7 +11,12 @@ from napsac.text.plain import plural
 
 
 def write_files(
-    root: Path, contents: dict[str, bytes], *, force: bool, dry_run: bool, private: bool = False
+    root: Path,
+    contents: dict[str, bytes],
+    *,
+    force: bool,
+    dry_run: bool,
+    private: Collection[str] = (),
 ) -> None:
     """Write files by their names below `root`. Only their owner may read `private` ones."""
     check_files(root, contents, force=force)
@@ -19,7 +24,7 @@ def write_files(
         return
     for name, content in contents.items():
         with _explaining(root / name):
-            _replace(root / name, content, private)
+            _replace(root / name, content, name in private)
 
 
 def check_files(root: Path, names: Collection[str], *, force: bool) -> None:

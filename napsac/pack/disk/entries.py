@@ -1,6 +1,7 @@
 """A file of a source, and the files in a folder, listed without following a link."""
 
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,6 +14,8 @@ from napsac.text.plain import clean
 
 MEGABYTE = 1_048_576
 MARKDOWN_SUFFIXES = (".md", ".markdown")
+# Claude's whole export has documents in Markdown beside the files that hold its memory.
+CLAUDES_MEMORY = re.compile(r"(?:^|/)memories(?:-\d+)?(?:/[^/]+\.json|\.json|\.zip)$")
 
 _TOOL_FOLDERS = (
     *(".git", ".github", ".hg", ".svn", ".obsidian", ".trash", ".venv", "node_modules"),

@@ -10,7 +10,13 @@ from pathlib import Path
 from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.rules import DIRECTORIES
-from napsac.pack.disk.entries import MARKDOWN_SUFFIXES, Entry, file_entry, folder_entries
+from napsac.pack.disk.entries import (
+    CLAUDES_MEMORY,
+    MARKDOWN_SUFFIXES,
+    Entry,
+    file_entry,
+    folder_entries,
+)
 from napsac.pack.disk.zips import Zips
 from napsac.text.decoding import decode, known_encoding
 from napsac.text.plain import MAX_FILE_BYTES, clean
@@ -123,7 +129,7 @@ def _has_markdown(entries: list[Entry]) -> bool:
 
 def _opening_zips(entries: list[Entry], zips: Zips, depth: int) -> list[Entry]:
     """Exports come as zips of zips. Beside notes, a zip is only an attachment."""
-    if _has_markdown(entries):
+    if _has_markdown(entries) and not any(CLAUDES_MEMORY.search(one.name) for one in entries):
         return entries
     opened: list[Entry] = []
     for entry in entries:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from napsac.format import dates
-from napsac.format.header import Header
 from napsac.markdown.document import Document, join
 from napsac.markdown.privacy import private_mark
 from napsac.markdown.respelling import altered_lines
@@ -20,7 +19,7 @@ _LONGEST_QUOTE = 80
 
 def item_for(file: SourceFile, action: Action, reason: str = "") -> Item:
     reasons = [reason, file.reason]
-    header = file.header or Header()
+    header = provenance.stamped(file.header, file.original_name, provenance.UNFINISHED)
     is_undated = not dates.read_day(header.word("updated"))
     if action in WRITING and is_undated and dates.counts_days(header.word("ttl")):
         reasons.append("its ttl counts from today, as `updated` gives no date")

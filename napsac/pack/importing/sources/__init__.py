@@ -1,5 +1,6 @@
 """Recognising a source by its content. Each module here turns one format into files."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,12 +8,15 @@ from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.header import Header
 from napsac.markdown.privacy import private_mark
+from napsac.pack.disk.entries import Entry
 from napsac.pack.disk.source import Source
 from napsac.pack.importing.found import Found, LeftOut, SourceFile, checked, with_distinct_paths
 from napsac.pack.importing.sources import claude, markdown, mcp_graph, mem0, notion_export, pasted
 from napsac.pack.importing.sources.json_files import json_files
 
 _JSON_FORMATS = (claude, mcp_graph, mem0)
+# A document that Claude wrote in a conversation.
+_ARTIFACT = re.compile(r"(?:^|/)(?:artifacts|frames(?:-\d+)?)/|/page\.md$")
 _KNOWN_FORMATS = (
     "NAPSAC reads Markdown, PACK, Claude's export, a pasted list of memories, the MCP memory "
     "server's graph, Mem0's export, Notion's Markdown export and its own backups."
@@ -72,12 +76,20 @@ def _from_json(source: Source) -> Recognised | None:
             names.append(module.NAME)
             used.add(file.name)
             found += module.read(file, source)
+    if not names and source.has_markdown and not source.lone_file:
+        return None
     if not names and unreadable:
         raise InvalidInput(f"{unreadable[0].reason} {_KNOWN_FORMATS}")
     if not names and files:
         raise InvalidInput(f"{files[0].name} is JSON in no format that is known. {_KNOWN_FORMATS}")
     used |= {one.name for one in unreadable}
-    others = [entry for entry in source.entries.values() if entry.name not in used]
-    skipped = [LeftOut(entry.name, "skip", entry.skip or "not a memory itself") for entry in others]
-    everything = [*found, *unreadable, *skipped]
+    others = [_beside(source, entry) for entry in source.entries.values() if entry.name not in used]
+    everything = [*found, *unreadable, *others]
     return Recognised(" and ".join(dict.fromkeys(names)), everything) if names else None
+
+
+def _beside(source: Source, entry: Entry) -> Found:
+    """What becomes of a file that lies beside an exported memory."""
+    if entry.is_markdown and not _ARTIFACT.search(entry.name):
+        return markdown.read_entry(source, entry)
+    return LeftOut(entry.name, "skip", entry.skip or "not a memory itself")

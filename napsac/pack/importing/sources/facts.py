@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from napsac.format import paths
 from napsac.format.budget import characters_in
+from napsac.format.dates import read_day
+from napsac.format.facts import new_fact
 from napsac.format.header import Header
 from napsac.format.header_values import as_value
 from napsac.pack.disk.source import Source
@@ -13,7 +15,7 @@ from napsac.pack.importing.found import SourceFile
 from napsac.text.plain import one_line, plural
 
 # Under the 4,000 tokens from which `check` calls a file too large.
-_MOST_CHARACTERS = characters_in(3500)
+MOST_TOKENS = 3500
 # What would make a heading, a quote, a rule or a list of its own out of a bullet's text.
 _BLOCK_MARK = re.compile(r"\A(?:\d{1,9}(?=[.)] )|(?=#{1,6} |>|[-*+] |-[- ]*$))", re.MULTILINE)
 _LIST_ITEM = re.compile(r"\n+ *(?:[-*+]|\d{1,9}[.)]) ")
@@ -23,7 +25,7 @@ _CODE_OR_TABLE = re.compile(r"^ *(?:```|~~~|\|)", re.MULTILINE)
 @dataclass(frozen=True)
 class Fact:
     text: str
-    # A day as 2026-12-25, or only its month or year. Empty if it is not known.
+    # A day as 2026-12-25, or something vaguer such as a year or `recent`. Empty if not known.
     date: str = ""
     details: Sequence[str] = ()
 
@@ -39,11 +41,12 @@ class Fact:
         """The date closes the fact's own words, above any list that it has."""
         if not self.date:
             return self.text
+        bracket = new_fact("", read_day(self.date)).bracket or f" ({self.date})"
         if _CODE_OR_TABLE.search(self.text):
-            return f"{self.text}\n\n({self.date})"
+            return f"{self.text}\n\n{bracket.lstrip()}"
         item = _LIST_ITEM.search(self.text)
         end = item.start() if item else len(self.text)
-        return f"{self.text[:end]} ({self.date}){self.text[end:]}"
+        return self.text[:end] + bracket + self.text[end:]
 
 
 def path_for(directory: str, name: str) -> str:
@@ -64,7 +67,7 @@ def fact_files(
     length = 0
     for fact in facts:
         bullet = fact.bullet
-        if parts[-1] and length + len(bullet) > _MOST_CHARACTERS:
+        if parts[-1] and length + len(bullet) > characters_in(MOST_TOKENS):
             parts.append([])
             length = 0
         parts[-1].append(bullet)

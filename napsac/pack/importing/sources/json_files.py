@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.dates import read_day
-from napsac.pack.disk.entries import MEGABYTE, Entry
+from napsac.pack.disk.entries import CLAUDES_MEMORY, MEGABYTE, Entry
 from napsac.pack.disk.source import Source
 from napsac.pack.disk.zips import MAX_ZIP_BYTES
 from napsac.pack.importing.found import LeftOut
@@ -34,8 +34,10 @@ class JsonFile(NamedTuple):
 
 
 def json_files(source: Source) -> tuple[list[JsonFile], list[LeftOut]]:
-    """Those that parse and those that do not. Beside notes, JSON is only an attachment."""
-    entries = [] if source.has_markdown else list(source.entries.values())
+    """Those that parse and those that do not. Beside notes, other JSON is only an attachment."""
+    entries = list(source.entries.values())
+    if source.has_markdown:
+        entries = [one for one in entries if CLAUDES_MEMORY.search(one.name)]
     entries = [one for one in entries if not one.skip and one.name.lower().endswith(_SUFFIXES)]
     entries = [one for one in entries if not _NOT_MEMORY.search(one.name)]
     files: list[JsonFile] = []

@@ -1,15 +1,20 @@
 """A folder of Markdown, a PACK repository, or one file that is split at its headings."""
 
+import re
 from collections.abc import Iterator
 
 from napsac.errors import InvalidInput
+from napsac.format import paths
+from napsac.format.budget import count_tokens
 from napsac.format.header import Header, split_frontmatter
 from napsac.markdown.document import join
+from napsac.markdown.outline import verbatim_lines
 from napsac.markdown.privacy import private_mark
 from napsac.pack.disk.entries import Entry
 from napsac.pack.disk.file_names import PACK_INDEX, valid_path
 from napsac.pack.disk.source import Source
 from napsac.pack.importing.found import Found, LeftOut, SourceFile
+from napsac.pack.importing.sources.facts import MOST_TOKENS
 from napsac.pack.importing.sources.sections import Part, split_memory
 from napsac.text.plain import one_line
 
@@ -18,6 +23,14 @@ _LEGACY = "legacy/"
 _V1_COPY = "legacy/MEMORY.md"
 # It tells the text above the first heading from the whole file.
 _OPENING = ", opening"
+_OUTLINE = re.compile(
+    r"""
+    ^ (?P<heading> \#{1,6}\ .*\n (?: [ \t]*+ [\w-]++ :: .*\n )*+ \n*+ )  # with any properties
+    (?= (?P<indent> \t | \ {4} ) - (?:\ |$) )
+    (?P<bullets> (?: \n* (?P=indent) .* (?:\n|\Z) )++ )
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 _OLD_COPY = "PACK's copy from before v2"
 
 
@@ -54,7 +67,17 @@ def read(source: Source) -> list[Found]:
     elif is_v2 and copy and _lost_preamble(copy[1], files):
         reason = f"{_OLD_COPY}; no other file has the text above its first heading"
         instead[_V1_COPY] = [LeftOut(_V1_COPY, "skip", reason)]
+    for file in filter(_is_too_large_to_load, files):
+        instead.setdefault(
+            file.name, list(_sections(source, file.name, join(file.header, file.body)))
+        )
     return [part for one in found for part in instead.get(one.name, [one])]
+
+
+def _is_too_large_to_load(file: SourceFile) -> bool:
+    """A short `MEMORY.md` among other files is their index, and stays whole."""
+    is_memory = paths.name_of(file.name).lower() == _V1_FILE.lower()
+    return is_memory and count_tokens(file.body) > MOST_TOKENS
 
 
 def read_entry(source: Source, entry: Entry) -> Found:
@@ -69,9 +92,21 @@ def read_entry(source: Source, entry: Entry) -> Found:
         return LeftOut(name, "fail", str(error), path)
     if not text.strip():
         return LeftOut(name, "skip", "empty", path)
-    header, body = split_frontmatter(text)
+    header, body = split_frontmatter(_with_outlines_as_lists(text))
     reason = _reason_to_rename(placed_name, path)
     return SourceFile(name, path, header, body, placed_name.replace("\n", " "), reason)
+
+
+def _with_outlines_as_lists(text: str) -> str:
+    """Logseq indents the bullets under a heading, which Markdown would read as code."""
+
+    def as_list(outline: re.Match[str]) -> str:
+        if text.count("\n", 0, outline.start()) in code:
+            return outline[0]
+        return outline["heading"] + re.sub(f"(?m)^{outline['indent']}", "", outline["bullets"])
+
+    code = verbatim_lines(text) if _OUTLINE.search(text) else set()
+    return _OUTLINE.sub(as_list, text)
 
 
 def _reason_to_rename(name: str, path: str) -> str:
@@ -124,14 +159,16 @@ def _unsplit_rest(source: Source, v1: SourceFile, others: list[SourceFile]) -> F
 
 
 def _sections(source: Source, name: str, text: str) -> Iterator[Found]:
-    header, body = split_frontmatter(text)
+    header, body = split_frontmatter(_with_outlines_as_lists(text))
     # Each part inherits what governs the whole, such as `sync` and `ttl`.
     inherited = (header or Header()).without("description").without("topic")
     is_private = private_mark(header, body) is not None
     parts = split_memory(body)
     if not parts:
         yield LeftOut(name, "skip", "empty")
+    folder = name.removesuffix(paths.name_of(name))
     for at, part in enumerate(parts):
+        path = valid_path(f"{folder}{paths.name_of(part.path)}.md") if folder else part.path
         own = inherited if at else header or Header()
         if part.heading and "topic" not in own.fields:
             own = own.adding("topic", one_line(part.heading))
@@ -141,7 +178,7 @@ def _sections(source: Source, name: str, text: str) -> Iterator[Found]:
         label = f"{name} ## {part.heading}" if part.heading else name
         yield SourceFile(
             name=label,
-            path=source.place(part.path),
+            path=source.place(path),
             header=own if own.lines else None,
             body=part.text,
             original_name=source.into + label + ("" if part.heading else _OPENING),

@@ -17,6 +17,7 @@ from napsac.pack.importing.sources.json_files import (
 )
 
 NAME = "Mem0's export"
+_DEFAULT_TOP_K = 20
 _DETAIL_KEYS = ("run_id", "actor_id", "expiration_date")
 
 
@@ -40,12 +41,15 @@ def read(file: JsonFile, source: Source) -> list[Found]:
             by_owner[_owner(record)].append(Fact(text, day_of(record), _details(record)))
         else:
             left_out.append(LeftOut(f"{file.name}: entry {number}", "skip", "empty"))
+    count = file.value.get("count") if isinstance(file.value, dict) else None
     if isinstance(file.value, dict):
         left_out += unread_keys(file.name, file.value, ("results", "count", "next", "previous"))
-        count = file.value.get("count")
         if isinstance(count, int) and count > len(records):
             reason = f"it counts {count:,} memories but holds {len(records):,}; export the rest too"
             left_out.append(LeftOut(f"{file.name}: count", "skip", reason))
+    if len(records) == _DEFAULT_TOP_K and count is None:
+        reason = f"`get_all` stops at these {len(records)} unless given a larger `top_k`"
+        left_out.append(LeftOut(f"{file.name}: any others", "skip", reason))
     found: list[Found] = []
     for (directory, owner), facts in by_owner.items():
         template = SourceFile(

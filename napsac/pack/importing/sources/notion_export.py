@@ -1,18 +1,22 @@
 """Notion's Markdown export: `Title 32HEX.md`, with subpages in a folder of that name."""
 
-import posixpath
 import re
 from dataclasses import replace
+from urllib.parse import quote
 
 from napsac.format import paths
 from napsac.format.header import Header
 from napsac.format.header_quotes import read_quotes
+from napsac.format.opening import first_prose
 from napsac.links.relinking import relative_address
 from napsac.links.written import links_in_body, with_names
+from napsac.markdown.document import Document
+from napsac.markdown.privacy import private_mark
 from napsac.pack.disk.source import Source
 from napsac.pack.importing.found import Found, LeftOut, SourceFile, with_distinct_paths
+from napsac.pack.importing.sources.facts import header_of
 from napsac.pack.importing.sources.markdown import read_entry
-from napsac.text.plain import one_line
+from napsac.text.plain import one_line, shorten
 
 NAME = "Notion's Markdown export"
 _PAGE = re.compile(r"(?:^|/)(?:[^/]* )?[0-9a-f]{32}\.md$")
@@ -20,6 +24,21 @@ _ID = re.compile(r" ?[0-9a-f]{32}$")
 _WRAPPER = re.compile(r"Export(?:Block)?-[0-9a-f-]{36}.*|Private & Shared", re.IGNORECASE)
 _TITLE_LINE = re.compile(r"# (.*)\n*")
 _LINK_TARGET = re.compile(r"(?<=\]\()[^\s:\]]{0,2000}?[0-9a-f]{32}\.md(?=[)#])")
+_LAST_ID = re.compile(r"([0-9a-f]{32})\.md$")
+_ROW = re.compile(
+    r"""
+    (?P<heading> \#\ (?P<title>.*) \n++ )
+    (?P<properties> [^\W\d][^:\n]{0,60} :\  .*+ (?: \n.++ )*+ )
+    (?P<text> (?s:.*) )
+    """,
+    re.VERBOSE,
+)
+_RELATION = re.compile(
+    r"(?P<before>^[^:\n]{1,60}: |(?<=\.md\)), )(?P<title>.{1,500}?) "
+    r"\((?P<address>\S{0,2000}?[0-9a-f]{32}\.md)\)",
+    re.MULTILINE,
+)
+_LONGEST_DESCRIPTION = 60
 
 
 def recognises(source: Source) -> bool:
@@ -40,8 +59,10 @@ def read(source: Source) -> list[Found]:
             titles[stem] = title.replace("\\_", "_")
             titles.setdefault(_ID.sub("", stem), titles[stem])
     placed = with_distinct_paths([_placed(source, one, titles) for one in found])
-    path_of = {one.name: one.path for one in placed if isinstance(one, SourceFile)}
-    return [_relinked(one, path_of) if isinstance(one, SourceFile) else one for one in placed]
+    pages = [one for one in placed if isinstance(one, SourceFile) and _PAGE.search(one.name)]
+    path_of = {_id_in(page.name): page.path for page in pages}
+    mended = {page.name: _relinked(_as_row(page, path_of), path_of) for page in pages}
+    return [mended.get(one.name, one) for one in placed]
 
 
 def _placed(source: Source, file: Found, titles: dict[str, str]) -> Found:
@@ -88,11 +109,38 @@ def _has_own_text(body: str) -> bool:
     return any(line.strip() and not _LINK_TARGET.search(line) for line in body.split("\n"))
 
 
+def _id_in(address: str) -> str:
+    found = _LAST_ID.search(address)
+    return found[1] if found else ""
+
+
+def _as_row(file: SourceFile, path_of: dict[str, str]) -> SourceFile:
+    """A database's row opens with its properties, of which a relation is `Title (address)`."""
+    row = _ROW.fullmatch(file.body)
+    if row is None or "/" not in file.name:
+        return file
+
+    def as_link(relation: re.Match[str]) -> str:
+        if _id_in(relation["address"]) not in path_of:
+            return relation[0]
+        title = re.sub(r"[\[\]]", r"\\\g<0>", relation["title"])
+        address = re.sub("[()]", lambda bracket: quote(bracket[0]), relation["address"])
+        return f"{relation['before']}[{title}]({address})"
+
+    body = row["heading"] + _RELATION.sub(as_link, row["properties"]) + row["text"]
+    if file.header or private_mark(None, body):
+        return replace(file, body=body)
+    # Every row has much the same properties, so they do not tell one from another.
+    prose = first_prose(file.path, Document.from_text(row["text"]).opening_lines())
+    description = shorten(one_line(prose or row["title"]), _LONGEST_DESCRIPTION)
+    return replace(file, header=header_of(description=description), body=body)
+
+
 def _relinked(file: SourceFile, path_of: dict[str, str]) -> SourceFile:
     """Links between pages hold the ids that the paths have lost."""
-    new_names = {}
-    for link in links_in_body(file.body, Header()):
-        name = posixpath.normpath(posixpath.join(posixpath.dirname(file.name), link.name))
-        if link.kind == "relative" and name in path_of:
-            new_names[link] = relative_address(f"{path_of[name]}.md", file.path)
+    new_names = {
+        link: relative_address(f"{path}.md", file.path)
+        for link in links_in_body(file.body, Header())
+        if link.kind == "relative" and (path := path_of.get(_id_in(link.name)))
+    }
     return replace(file, body=with_names(file.body, new_names))

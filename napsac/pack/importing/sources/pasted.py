@@ -16,18 +16,21 @@ from napsac.text.plain import one_line
 NAME = "a pasted list of memories"
 _CHATGPT_TITLE = "model set context"
 _MARKER = re.compile(r"(?:[-*+•]|(\d{1,5})[.)])\s+")
-_DATED = re.compile(
-    r"\\?\[(?:(?P<date>\d{4}(?:-\d\d){0,2})|unknown|date unknown|unknown date|no date)\\?\]"
-    r"(?![(\[])(?P<mark>\.|\s*[-–—](?=\s))?:?\s*(?P<text>.*)",
-    re.IGNORECASE,
+# An entry opens with a date in brackets, or with what the assistant wrote for want of one.
+_TAGGED = re.compile(
+    r"\\?\[(?![ xX]\])(?P<tag>[^\[\]\\]{1,40})\\?\]"
+    r"(?![(\[])(?P<mark>\.|\s*[-–—](?=\s))?:?\s*(?P<text>.*)"
 )
+_NO_DATE = re.compile(r"unknown|date unknown|unknown date|no date", re.IGNORECASE)
+_TIME = re.compile(r"\b(?:\d{4}|unknown|no date|recent|earlier|long.term)", re.IGNORECASE)
 _HEADING = re.compile(r"#{1,6}\s+(.+?)[\s#]*|\*\*([^*]{1,60})\*\*:?")
 # Claude's import prompt asks for these, and assistants may give them with no mark at all.
 _BARE_HEADING = re.compile(
     r"(?:\d\.\s+)?\**(instructions|identity|career|projects|preferences|people|contacts)\**:?\**",
     re.IGNORECASE,
 )
-_FENCE = re.compile(r"(?:```+|~~~+)[\w-]*")
+_FENCE = re.compile(r"(?:```+|~~~+) ?[\w-]*")
+_TEXT_FENCE = re.compile(r"(?:```+|~~~+) ?(?:te?xt|plain(?:text)?|markdown|md)?")
 # The prompt also asks that a project's entry open with its name.
 _NAMED = re.compile(r"\**([^\s:*][^:*]{0,59}?)\**(?::\**|\s[-–—])\s")
 _MOST_WORDS_IN_A_NAME = 5
@@ -70,15 +73,20 @@ def recognises(source: Source) -> bool:
     headings = [heading.lower() for heading in map(_heading, lines) if heading]
     if _CHATGPT_TITLE in headings:
         return True
-    entries = [line for line in _listed(lines) if not _heading(line)]
+    listed = _listed(lines)
+    entries = [line for line in listed if not _heading(line)]
     if any(line.startswith("|") for line in entries):
         return False
-    dated = [found for line in entries if (found := _DATED.match(_unmarked(line)))]
-    if entry.is_markdown:
+    tagged = [found for line in entries if (found := _TAGGED.match(_unmarked(line)))]
+    is_fenced = listed != lines
+    if entry.is_markdown and not is_fenced:
         # A log of `- [2026-01-02] Did this` lines lacks the assistants' mark after the date.
-        dated = [found for found in dated if found["mark"]]
-    if dated and len(dated) >= len(entries) / 2:
+        tagged = [found for found in tagged if found["mark"]]
+    if any(_TIME.search(found["tag"]) for found in tagged) and len(tagged) >= len(entries) / 2:
         return True
+    if is_fenced and all(map(_TEXT_FENCE.fullmatch, filter(_FENCE.fullmatch, lines))):
+        is_list = sum(map(bool, map(_MARKER.match, entries))) > len(entries) / 2
+        return is_list or not entry.is_markdown
     # With few dates or none, only text that is not Markdown counts: a copy from a settings page.
     has_markup = any(line.startswith(("#", "```", "~~~", ">", "---")) for line in lines)
     return not entry.is_markdown and not has_markup
@@ -95,7 +103,9 @@ def _listed(lines: list[str]) -> list[str]:
         else:
             (inside if is_in_code else outside).append(line)
     remarks = [line for line in outside if not _heading(line)]
-    return inside if inside and len(remarks) <= max(_MOST_REMARKS, len(inside) / 2) else lines
+    is_a_note = any(map(_MARKER.match, remarks)) and len(remarks) > len(inside)
+    is_few = len(remarks) <= max(_MOST_REMARKS, len(inside))
+    return inside if inside and is_few and not is_a_note else lines
 
 
 def read(source: Source) -> list[Found]:
@@ -103,7 +113,7 @@ def read(source: Source) -> list[Found]:
     name = source.lone_file.name
     text = source.text(source.lone_file)
     sections = _sections(text)
-    is_dated = any(_DATED.match(_unmarked(line.strip())) for line in text.split("\n"))
+    is_dated = any(_TAGGED.match(_unmarked(line.strip())) for line in text.split("\n"))
     # Lists from several assistants each get a file. Undated text goes where any lone file's does.
     default = path_for("context/", PurePosixPath(name).stem) if is_dated else UNHEADED_PATH
     groups: dict[tuple[str, str], list[Fact]] = {}
@@ -150,7 +160,7 @@ def _sections(text: str) -> list[_Section]:
     number = 0
     for typed in lines:
         line, facts = typed.strip(), sections[-1].facts
-        dated = _DATED.match(_unmarked(line))
+        dated = _TAGGED.match(_unmarked(line))
         is_marked = bool(dated or _MARKER.match(line))
         is_indented = typed[:1].isspace() and not dated
         if not line:
@@ -182,7 +192,7 @@ def _fact(line: str, dated: re.Match[str] | None, last_number: int) -> tuple[Fac
     marker = _MARKER.match(line)
     number = int(marker[1]) if marker and marker[1] else last_number
     if dated and dated["text"]:
-        return Fact(dated["text"], dated["date"] or ""), number
+        return Fact(dated["text"], "" if _NO_DATE.fullmatch(dated["tag"]) else dated["tag"]), number
     if number <= 1 or (last_number and 0 <= number - last_number < NUMBER_LEAP):
         return Fact(_unmarked(line)), number
     return Fact(line), last_number
