@@ -1,3 +1,4 @@
+import tempfile
 import time
 
 import pytest
@@ -12,6 +13,12 @@ def no_real_notion(monkeypatch):
     for name in (*TOKEN_VARIABLES, "NAPSAC_ROOT", "NAPSAC_SANDBOX", "NAPSAC_CACHE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("NOTION_BASE_URL", "http://127.0.0.1:9")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_locks(tmp_path_factory):
+    """Every sandbox in memory has the same root, so test processes would wait for each other."""
+    tempfile.tempdir = str(tmp_path_factory.mktemp("locks"))
 
 
 @pytest.fixture

@@ -14,7 +14,6 @@ from napsac.store.archive import half_archived
 from napsac.store.change import Change
 from napsac.store.session import Session
 from napsac.store.tree import Page
-from napsac.upkeep.moving import move_versions
 
 REMEDY = "view it to see what is left to do"
 
@@ -77,7 +76,7 @@ class Folder:
         if moves:
             links = Links(self._session, dict.fromkeys(moves, Header()), fresh=False)
             for change in links.changes_for(moves):
-                self._session.write(change)
+                self._session.save(change, renews=False)
 
     def _drop_directory(self, name: str) -> None:
         if name != names.ROOT and name not in self.files:
@@ -101,12 +100,12 @@ class Folder:
 
     def _move(self, page: Page, path: str) -> Page:
         if page.path != path:
-            move_versions(self._session, page, path)
+            self._session.archive.retitle_versions(page, path)
             self._session.move(page, path)
         return self._session.tree.existing(path)
 
     def _save(self, name: str, change: Change) -> None:
-        self.files[name] = self._session.save(change, whole_file=False, remedy=REMEDY)
+        self.files[name] = self._session.save(change, remedy=REMEDY)
         self._documents[name] = change.new
         self._session.warn(change.warning)
 

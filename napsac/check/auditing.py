@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Collection
+from contextlib import nullcontext
 from itertools import count
 from typing import NamedTuple
 
@@ -52,7 +53,7 @@ def audit(
     attempted: list[Finding] = []
     read: dict[str, Document] = {}
     tried: set[Repair] = set()
-    with workspace.writing:
+    with workspace.turn() if fix and not dry_run else nullcontext():
         for round_number in count():
             survey = Survey.take(workspace, initialised=False, patience=PATIENCE)
             snapshot = take_snapshot(survey, RULES, read)

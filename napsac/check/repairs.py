@@ -9,9 +9,8 @@ from napsac.errors import Conflict
 from napsac.format import paths
 from napsac.markdown.blocks import is_blank
 from napsac.markdown.document import Document
-from napsac.markdown.runs import Block
 from napsac.memory.setup import create_missing
-from napsac.notion.pages import END
+from napsac.rewrite.steps import Steps
 from napsac.store.change import Change
 from napsac.store.index.survey import Survey
 from napsac.store.session import Session
@@ -35,7 +34,7 @@ class Rename:
     title: str
 
     def apply(self, session: Session) -> None:
-        session.workspace.notion.retitle(self.page.id, self.title)
+        session.retitle(self.page, self.title)
 
 
 @dataclass(frozen=True)
@@ -60,11 +59,10 @@ class MergeDirectory:
     into: Page
 
     def apply(self, session: Session) -> None:
-        notion = session.workspace.notion
         for inner in session.workspace.subpages(self.page):
-            notion.move(inner.id, self.into.id)
+            session.put_under(inner, self.into)
         # Text that someone wrote on the directory's own page is archived with it.
-        is_empty = all(map(is_blank, notion.children(self.page.id)))
+        is_empty = all(map(is_blank, session.workspace.notion.children(self.page.id)))
         session.put_away([self.page], trash=is_empty)
 
 
@@ -99,23 +97,18 @@ class Rewrite:
         steps.known_ids.update(block["id"] for block in current.blocks)
         draft_id = draft.block_id if draft else None
         if draft_id is None and (steps.inserts or steps.deletes):
-            draft_id = self._add_draft(session, steps.known_ids)
+            draft_id = session.add_at_end(self.page, current, [draft_block(self.rule, self.text)])[
+                0
+            ]
             steps.known_ids.add(draft_id)
         _save(session, change)
         if draft_id:
-            session.workspace.notion.delete(draft_id)
-
-    def _add_draft(self, session: Session, known_ids: set[str]) -> str:
-        def unseen(blocks: list[Block]) -> list[Block]:
-            return [block for block in blocks if block["id"] not in known_ids]
-
-        blocks = [draft_block(self.rule, self.text)]
-        return str(session.workspace.notion.insert(self.page.id, blocks, END, unseen)[0]["id"])
+            session.edit(self.page.id, Steps(set(), deletes=[draft_id]))
 
 
 def _save(session: Session, change: Change) -> None:
     # An error names the file, whose title may hold a secret.
-    session.save(replace(change, path=redacted(change.path)))
+    session.save(replace(change, path=redacted(change.path)), renews=False)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from napsac.errors import NotionError
 from napsac.format import paths
 from napsac.format.rules import FORMAT
 from napsac.links.relinking import mentions
-from napsac.markdown.blocks import kind_of, walk
 from napsac.markdown.document import Document, to_markdown
 from napsac.notion.pages import title_of
 from napsac.notion.parallel import in_parallel
@@ -18,7 +17,7 @@ from napsac.store.index.page import IndexPage
 from napsac.store.index.survey import Survey
 from napsac.store.readings import read_pages
 from napsac.store.tree import Page, Tree
-from napsac.store.workspace import Workspace
+from napsac.store.workspace import Workspace, pages_among
 
 # Failures in a row. Beyond this Notion is down, and retrying every other page would take hours.
 PATIENCE = 10
@@ -108,28 +107,14 @@ def with_non_files(
     archives = tree.system_pages(paths.ARCHIVE)
     # A repair may have added to the archive, so its own page is never taken from `read`.
     known = {key: one for key, one in read.items() if key not in {page.id for page in archives}}
-    contents: dict[Page, Document] = {}
-    unread: dict[Page, str] = {}
-    pending = [*archives, *half_archived(tree), *snapshot.awaiting_directory]
-    pending += _subpages(snapshot.files)
-    while pending:
-        level = workspace.read_all(
-            pending, lambda page: known.get(page.id) or workspace.read(page), PATIENCE
-        )
-        contents |= level.contents
-        unread |= {page: str(error) for page, error in level.unread.items()}
-        # A synced block can show a subpage again, even on that subpage itself.
-        pending = [page for page in _subpages(level.contents) if page not in contents]
-    return replace(snapshot, non_files=contents, unreadable_non_files=unread)
-
-
-def _subpages(documents: Mapping[Page, Document]) -> list[Page]:
-    return [
-        Page.from_block(block, page.id)
-        for page, document in documents.items()
-        for block in walk(document.blocks)
-        if kind_of(block) == "child_page"
-    ]
+    pages = [*archives, *half_archived(tree), *snapshot.awaiting_directory]
+    for file, document in snapshot.files.items():
+        pages += pages_among(document.blocks, file.id)
+    found = workspace.read_with_subpages(
+        pages, lambda page: known.get(page.id) or workspace.read(page), PATIENCE
+    )
+    unread = {page: str(error) for page, error in found.unread.items()}
+    return replace(snapshot, non_files=found.contents, unreadable_non_files=unread)
 
 
 def _gone(workspace: Workspace, tree: Tree, documents: Collection[Document]) -> dict[str, str]:

@@ -6,6 +6,7 @@ import typer
 
 from napsac.cli.options import DryRun, FilePath, Format, OutputFormat, Yes, opened
 from napsac.cli.output import ERROR, confirm, say, show, show_json, table, warn
+from napsac.cli.unsaved import keeping_unsaved
 from napsac.text.plain import plural
 
 
@@ -20,15 +21,13 @@ def history(
 
     with opened(context) as memory:
         result = upkeep.history(memory, path)
-    warn(result.warning)
     if format is Format.json:
         show_json(result.as_json())
     elif not result.versions:
-        say(f"No earlier version of {result.path} is kept. A small edit keeps none.")
+        say(f"No earlier version of {result.path} is kept.")
     else:
         for version in result.versions:
-            lines = plural(version.content.count("\n"), "line")
-            show(table([(str(version.number), version.title, lines, version.url)]))
+            show(table([(str(version.number), version.title, version.url)]))
             if diff:
                 show(f"{version.diff}\n")
 
@@ -37,15 +36,15 @@ def undo(
     context: typer.Context,
     path: FilePath,
     version: Annotated[
-        str | None, typer.Argument(help="Its number or link from `history`; else the newest.")
+        str | None, typer.Argument(help="An earlier version: its number or link from `history`.")
     ] = None,
     dry_run: DryRun = False,
     format: OutputFormat = Format.text,
 ) -> None:
-    """Bring back an earlier version of a file, or a forgotten file. An undo can be undone."""
+    """Take back the last write to a file, or bring back a forgotten file. It can be undone."""
     from napsac import upkeep
 
-    with opened(context) as memory:
+    with keeping_unsaved(), opened(context) as memory:
         result = upkeep.undo(memory, path, version=version, dry_run=dry_run)
     warn(result.warning)
     if format is Format.json:

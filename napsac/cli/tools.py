@@ -1,8 +1,6 @@
 """The five tools as commands."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +15,8 @@ from napsac.cli.options import (
     opened,
 )
 from napsac.cli.output import say, show, show_file, show_json, warn
-from napsac.errors import InvalidInput, NapsacError, PartlySaved
+from napsac.cli.unsaved import keeping_unsaved
+from napsac.errors import InvalidInput, Remedy
 from napsac.format.addresses import page_url
 from napsac.format.rules import ROOT_TITLE
 from napsac.text.decoding import read_argument, read_file, read_stream
@@ -101,7 +100,7 @@ def update(
     message: Annotated[str | None, typer.Option("--message", "-m", help="Ignored.")] = None,
     encoding: Encoding = None,
     no_keep: Annotated[
-        bool, typer.Option("--no-keep", help="Keep no earlier version, however much goes.")
+        bool, typer.Option("--no-keep", help="Keep no copy of the lines that go.")
     ] = False,
     dry_run: DryRun = False,
     format: OutputFormat = Format.text,
@@ -117,7 +116,7 @@ def update(
         content = read_file(file, None, encoding)
     else:
         content = _read_stdin(encoding)
-    with _keeping(content, from_stdin and not dry_run), opened(context) as memory:
+    with keeping_unsaved(content, from_stdin and not dry_run), opened(context) as memory:
         result = memory.update(
             path,
             content,
@@ -137,7 +136,8 @@ def update(
         show(result.diff or "")
     else:
         counts = f"{plural(result.lines_added, 'line')} added, {result.lines_removed:,} removed"
-        say(f"Saved {result.path}: {'a new file' if result.created else counts}.")
+        undo = f" {Remedy('takes it back', 'undo', (result.path,))}" if result.kept else ""
+        say(f"Saved {result.path}: {'a new file' if result.created else counts}.{undo}")
 
 
 def _read_stdin(encoding: str | None) -> str:
@@ -146,30 +146,3 @@ def _read_stdin(encoding: str | None) -> str:
     if sys.stdin.isatty():
         say("Type the content, then press Ctrl-D on an empty line.")
     return read_stream(sys.stdin.buffer, "stdin", encoding)
-
-
-@contextmanager
-def _keeping(content: str, was_piped: bool) -> Iterator[None]:
-    """What came on stdin exists nowhere else, and nor does the whole text of a half-made edit."""
-    try:
-        yield
-    except (NapsacError, KeyboardInterrupt) as error:
-        whole = error.content if isinstance(error, PartlySaved) else None
-        notes = []
-        if whole and whole != content:
-            notes.append(f"The whole new text is in {_keep(whole)}")
-        if was_piped and content.strip():
-            notes.append(f"Your text is kept in {_keep(content)}")
-        if notes and isinstance(error, NapsacError):
-            error.args = (f"{error} {' ; '.join(notes)}",)
-        elif notes:
-            say(notes[0])
-        raise
-
-
-def _keep(text: str) -> str:
-    import tempfile
-
-    with tempfile.NamedTemporaryFile(prefix="napsac-unsaved-", suffix=".md", delete=False) as kept:
-        kept.write(text.encode())
-    return kept.name

@@ -54,7 +54,10 @@ class Memory:
     ) -> None:
         notion = Notion(Connection(token, base_url, transport, sleep))
         root_id = page_id(root) if root else None
-        self.workspace = Workspace(notion, root_id, progress, Cache(cache) if cache else None)
+        sandbox_file = str(getattr(transport, "path", None) or "")
+        self.workspace = Workspace(
+            notion, root_id, progress, Cache(cache) if cache else None, sandbox_file
+        )
         self.response_tokens = response_tokens
         self._searcher = Searcher(self.workspace, response_tokens)
 
@@ -100,7 +103,7 @@ class Memory:
         With no page and no root, a personal access token gets a new private root.
         """
         workspace = self.workspace
-        with workspace.writing:
+        with workspace.turn():
             previous = workspace.root_id
             if page is not None:
                 workspace.root_id = page_id(page)
@@ -148,7 +151,7 @@ class Memory:
         """Save a file: whole, with `content` appended, or with it in place of `replace`.
 
         A stale `sha` raises `Conflict`. `message` is ignored, as Notion has nowhere to keep it.
-        A write that removes much first keeps the old text for `undo`, unless `keep` is false.
+        Whatever the write removes or changes is first kept for `undo`, unless `keep` is false.
         A dry run writes nothing and returns a `diff`.
         """
         request = Request(path, content, sha, append, replace, keep)

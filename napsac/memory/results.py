@@ -65,5 +65,6 @@ class UpdateResult(Result):
     diff: str | None = None
     changed: bool = Field(exclude=True)
     created: bool = Field(exclude=True)
+    kept: bool = Field(exclude=True)
     lines_added: int = Field(exclude=True)
     lines_removed: int = Field(exclude=True)

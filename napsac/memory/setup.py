@@ -2,17 +2,18 @@
 
 from typing import Literal
 
-from napsac.errors import Remedy
+from napsac.errors import Conflict, Remedy
 from napsac.format import paths, rules
 from napsac.format.addresses import page_url
 from napsac.markdown.document import Document
 from napsac.memory.results import InitResult
 from napsac.notion.connection import Json
+from napsac.notion.failures import unless_refused
 from napsac.notion.pages import title_of
 from napsac.store.change import Change
 from napsac.store.conventions import read_conventions
 from napsac.store.session import Session, writing
-from napsac.store.tree import Tree
+from napsac.store.tree import Tree, is_titled
 from napsac.store.workspace import Workspace
 
 STARTER = rules.STARTER_HEADER.frontmatter + "\n"
@@ -52,11 +53,11 @@ def initialise(workspace: Workspace, *, dry_run: bool) -> InitResult:
     with writing(workspace, subject, dry_run=dry_run, remedy=remedy, initialised=False) as session:
         is_new, missing = not session.tree.is_memory, missing_pages(session.tree)
         if paths.CONVENTIONS in missing and not is_new:
-            # A page that is no memory yet was looked at when it was first read.
+            # It may only look like a memory. Any other page was checked by the survey.
             workspace.refuse_inside_a_memory(workspace.notion.page(root_id))
         needs_repair = bool(missing) or session.survey.index_is_behind()
         if makes_root:
-            # Made now, it stands below the welcome and above the other pages.
+            # Made before the other pages, so that it stands between them and the welcome.
             workspace.create(session.tree, paths.INDEX, [], first=False)
         if not dry_run:
             create_missing(session, missing)
@@ -75,18 +76,37 @@ def initialise(workspace: Workspace, *, dry_run: bool) -> InitResult:
 
 
 def _earlier_root(workspace: Workspace) -> str | None:
-    """A root that NAPSAC made for this same person before, so that a repeat makes no other."""
+    """The private memory that this person has already, so that a repeat makes no other.
+
+    People rename and move a root, so it is known by its `_conventions`.
+    """
     notion = workspace.notion
-    for page in filter(_is_private_root, notion.search(rules.ROOT_TITLE)):
-        if page["created_by"]["id"] in notion.identity().ids:
-            return str(page["id"])
-    return None
+    found = [*notion.search(paths.CONVENTIONS), *notion.search(rules.ROOT_TITLE)]
+    own_ids = notion.identity().ids if found else frozenset()
+    roots: dict[str, Json] = {}
+    for page in found:
+        if page.get("in_trash") or page["created_by"]["id"] not in own_ids:
+            continue
+        if _looks_like_a_new_root(page):
+            roots[page["id"]] = page
+        elif is_titled(title_of(page), paths.CONVENTIONS):
+            root = unless_refused(notion.page, workspace.parent_of(page) or page["id"])
+            if root and not root.get("in_trash"):
+                roots[root["id"]] = root
+    if len(roots) > 1 or any("workspace" not in root["parent"] for root in roots.values()):
+        # It may be a team's, or one that is kept apart for a confidential subject.
+        raise Conflict(
+            f"You have a memory already, at {' and '.join(map(page_url, roots))}. Give the link "
+            "of the one to use, or of a page to hold a new one."
+        )
+    return next(iter(roots), None)
 
 
-def _is_private_root(page: Json) -> bool:
+def _looks_like_a_new_root(page: Json) -> bool:
+    """As a set-up leaves it that stopped before `_conventions`."""
     icon = (page.get("icon") or {}).get("emoji")
     looks_like_ours = (title_of(page), icon) == (rules.ROOT_TITLE, rules.ROOT_ICON)
-    return looks_like_ours and "workspace" in page["parent"] and not page.get("in_trash")
+    return looks_like_ours and "workspace" in page["parent"]
 
 
 def _create_root(workspace: Workspace) -> str:

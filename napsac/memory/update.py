@@ -9,23 +9,23 @@ from napsac.errors import Conflict, InvalidInput, Remedy
 from napsac.format import dates, paths
 from napsac.format.budget import LEFT_OUT
 from napsac.markdown.document import Document, join
-from napsac.markdown.list_markers import marker_warning
 from napsac.memory import appending
+from napsac.memory.new_facts import not_yet_held
 from napsac.memory.reading import heading_for, joined_sha
 from napsac.memory.replacing import replaced
 from napsac.memory.results import UpdateResult
 from napsac.results import joined_warnings
 from napsac.store.change import Change
 from napsac.store.failure import REPEAT, REWRITE
+from napsac.store.privacy import asks_to_publish
 from napsac.store.readings import require_all
 from napsac.store.session import Session, writing
 from napsac.store.tree import Page, Tree
 from napsac.store.workspace import Workspace
-from napsac.text.plain import check_size, clean, shorten
+from napsac.text.plain import check_size, clean, plural, shorten
 from napsac.text.secrets import redacted
 
 _NO_PATH = f"No path was given, so only what no file holds yet was added to {paths.GENERAL}."
-_ALREADY_THERE = "The file already has this text in that place, so it was not added again."
 _ADDED_AS_TEXT = "The lines between `---` were added as text, since not all are header keys."
 
 
@@ -77,8 +77,8 @@ def update_file(workspace: Workspace, request: Request, *, dry_run: bool) -> Upd
         page = session.save(
             change,
             keep=request.keep,
-            whole_file=request.is_whole_file,
-            remedy=REPEAT if _is_safe_to_repeat(request, change) else REWRITE,
+            # On a half-written page, a sha, a passage or the file's end means something else.
+            remedy=REPEAT if request.is_whole_file and not request.sha else REWRITE,
         )
     before, after = _lines(change.old), _lines(change.new)
     return UpdateResult(
@@ -86,20 +86,14 @@ def update_file(workspace: Workspace, request: Request, *, dry_run: bool) -> Upd
         page_id=page.id or None,
         sha=change.new.sha,
         index_updated=session.index_updated,
-        warning=joined_warnings(*_warnings(request, change), session.warning),
+        warning=joined_warnings(*_warnings(request, change, dry_run), session.warning),
         diff=change.diff if dry_run else None,
         changed=change.writes,
+        kept=request.keep and bool(change.loss.lines),
         created=change.page is None,
         lines_added=(after - before).total(),
         lines_removed=(before - after).total(),
     )
-
-
-def _is_safe_to_repeat(request: Request, change: Change) -> bool:
-    """On a half-written page, a sha, a passage or the file's end means something else."""
-    if request.sha or request.replace:
-        return False
-    return request.is_whole_file or change.adds_at_once
 
 
 def _lines(document: Document | None) -> Counter[str]:
@@ -107,28 +101,31 @@ def _lines(document: Document | None) -> Counter[str]:
     return Counter(filter(None, lines))
 
 
-def _warnings(request: Request, change: Change) -> Iterator[str | None]:
-    extends_passage = request.replace is not None and request.replace in request.content
+def _warnings(request: Request, change: Change, dry_run: bool) -> Iterator[str | None]:
     if request.path is None:
         yield _NO_PATH
-    elif not change.writes and (request.append or extends_passage):
-        yield _ALREADY_THERE
     yield change.warning
-    yield marker_warning(request.content, change.new.body)
     if request.is_addition and change.old and change.writes:
         if appending.has_mixed_frontmatter(request.content):
             yield _ADDED_AS_TEXT
         if lost := ", ".join(f"`{line.strip()}`" for line in change.loss.in_header):
             yield f"In the header, this replaced {redacted(lost)}."
-    yield from _header_warnings(change)
-
-
-def _header_warnings(change: Change) -> Iterator[str]:
     header = change.new.header
-    if change.old and change.old.private and not change.new.private and not header.word("sync"):
-        yield "The new text drops `sync: false`, so joined documents now include the file."
     if header.word("ttl") and not dates.runs_out(header.word("ttl"), date.min):
         yield "Its `ttl` cannot be read, so it will not expire. Write one like 90d or 2027-06-30."
+    yield _loss_warning(request, change, dry_run)
+
+
+def _loss_warning(request: Request, change: Change, dry_run: bool) -> str | None:
+    """For a write that takes away more than its caller may have meant to."""
+    lost = len(change.loss.lines)
+    is_most_of_file = request.is_whole_file and 2 * lost > _lines(change.old).total()
+    if not (change.loss.is_large or is_most_of_file):
+        return None
+    if dry_run:
+        return f"This would remove or change {plural(lost, 'line')} of {change.path}."
+    way_back = "which an undo brings back" if request.keep else "and no version was kept"
+    return f"This removed or changed {plural(lost, 'line')}, {way_back}."
 
 
 def _plan(session: Session, request: Request) -> Change:
@@ -145,9 +142,8 @@ def _plan(session: Session, request: Request) -> Change:
     if request.replace:
         if is_stale:
             raise _conflict(path)
-        change = Change.rewriting(
-            page, old, replaced(path, old.text, request.replace, request.content)
-        )
+        text = replaced(path, old.text, request.replace, request.content)
+        change = _rewrite(request, page, old, text, is_stale=False)
         _refuse_empty(change.new)
         return change
     text = appending.appended(old, request.content) if request.append else request.content
@@ -163,8 +159,11 @@ def _plan_new_facts(session: Session, request: Request) -> Change:
     documents = list(files.contents.values())
     header_update, addition = appending.split_header_update(request.content)
     lines = [line for line in addition.split("\n") if not line.startswith(LEFT_OUT)]
-    headings = Document.from_text("\n\n".join(heading_for(page.path) for page in pages))
-    facts = appending.not_yet_held(Document.from_text("\n".join(lines)), [*documents, headings])
+    by_heading = {
+        heading_for(page.path).removeprefix("# "): document
+        for page, document in files.contents.items()
+    }
+    facts = not_yet_held(Document.from_text("\n".join(lines)), by_heading)
     is_stale = bool(request.sha) and request.sha != joined_sha(documents)
     if general is None:
         return _creation(paths.GENERAL, join(header_update, facts), is_stale=is_stale)
@@ -180,7 +179,8 @@ def _creation(path: str, text: str, *, is_stale: bool) -> Change:
 
 
 def _rewrite(request: Request, page: Page, old: Document, text: str, *, is_stale: bool) -> Change:
-    change = Change.rewriting(page, old, text)
+    may_publish = old.private and asks_to_publish(text, request.replace)
+    change = Change.rewriting(page, old, text, may_publish=may_publish)
     # A stale sha is harmless when the page already says what the caller wants.
     if is_stale and change.writes:
         raise _conflict(page.path)

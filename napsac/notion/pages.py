@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from datetime import datetime
 
 from napsac.errors import NotionError, Remedy, SetupError
-from napsac.markdown.blocks import body_of, kind_of
+from napsac.markdown.blocks import body_of, kind_of, rich_texts
 from napsac.markdown.runs import Block, RequestBlock, ResponseBlock, plain, plain_text
 from napsac.notion.connection import Json
 from napsac.notion.failures import TOKENS_URL, InDoubt
@@ -149,7 +149,8 @@ class Notion(Reader):
             return [block for block in unseen(children) if block["id"] not in made]
 
         for batch in batches(blocks):
-            made = self._append(parent_id, [part.block for part in batch], after, still_unseen)
+            reply = self._append(parent_id, [part.block for part in batch], after, still_unseen)
+            made = reply[: len(batch)]
             created += made
             after = END if after == END else made[-1]["id"]
             for part, block in zip(batch, made, strict=True):
@@ -157,9 +158,22 @@ class Notion(Reader):
                 self.insert(block["id"], part.later, END, _past(sent))
         return created
 
+    def put_on_top(self, parent_id: str, block: RequestBlock) -> list[ResponseBlock]:
+        """Add a block whose text is like no other. Returns it, and any below that Notion lists."""
+
+        def texts(one: Block) -> list[str]:
+            return list(map(plain_text, rich_texts(one)))
+
+        def its_copies(children: list[Block]) -> list[Block]:
+            return [child for child in children if texts(child) == texts(block)]
+
+        return self._append(parent_id, [block], None, its_copies)
+
     def _append(
         self, parent_id: str, blocks: list[RequestBlock], after: str | None, unseen: _Unseen
     ) -> list[ResponseBlock]:
+        """A positioned append also returns every later sibling."""
+
         def read_back() -> Json | None:
             fresh = unseen(self.children(parent_id))
             start = position_of(blocks, fresh)
@@ -171,8 +185,7 @@ class Notion(Reader):
         elif after != END:
             body["position"] = {"type": "after_block", "after_block": {"id": after}}
         reply = self.connection.write("PATCH", f"blocks/{parent_id}/children", body, read_back)
-        # A positioned append also returns every later sibling.
-        return list(reply["results"][: len(blocks)])
+        return list(reply["results"])
 
     def update(self, block_id: str, change: Block) -> Json:
         def read_back() -> Json | None:

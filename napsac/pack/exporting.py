@@ -19,7 +19,8 @@ from napsac.pack.disk.entries import folder_entries
 from napsac.pack.disk.file_names import PACK_INDEX, FileNames
 from napsac.pack.listing import listing
 from napsac.results import Result, joined_warnings
-from napsac.store.readings import require_all, shareable
+from napsac.store.privacy import shareable
+from napsac.store.readings import require_all
 from napsac.store.tree import Page
 from napsac.text.plain import one_line, plural
 

@@ -61,6 +61,7 @@ class Sandbox(httpx.BaseTransport):
         self._settings = Settings(block_allowance, personal_token, mention_titles, keeps_block_ids)
         self._budget_lock = threading.Lock()
         self._minute = self._requests_this_minute = 0
+        self.path = None if path is None else Path(path).resolve()
         self._store = open_store(None if path is None else Path(path), clock())
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:

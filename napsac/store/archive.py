@@ -1,4 +1,4 @@
-"""What `_archive` holds: forgotten files and earlier versions, told apart by their titles."""
+"""What `_archive` holds: forgotten files, rewrites and small edits, told apart by their titles."""
 
 import re
 from dataclasses import replace
@@ -10,6 +10,7 @@ from napsac.store.workspace import Workspace
 
 _TITLE = re.compile(rf"(?:{paths.ARCHIVE}/(\d{{4}}-\d\d-\d\d)/)?(.*)", re.DOTALL)
 _VERSION = re.compile(r" \(before \d\d?[:.]\d\d[^()]*\)$")
+_SMALL_EDITS = "small edits"
 
 
 def day_and_path(title: str) -> tuple[str, str]:
@@ -21,6 +22,15 @@ def day_and_path(title: str) -> tuple[str, str]:
 
 def is_version(page: Page) -> bool:
     return bool(day_and_path(page.title)[0]) and _VERSION.search(page.title) is not None
+
+
+def is_edit_log(page: Page) -> bool:
+    day, name = day_and_path(page.title)
+    return bool(day) and name == _SMALL_EDITS
+
+
+def edit_log_title(today: date) -> str:
+    return f"{paths.ARCHIVE}/{today}/{_SMALL_EDITS}"
 
 
 def version_title(path: str, now: datetime) -> str:
@@ -46,7 +56,7 @@ def half_archived(tree: Tree) -> list[Page]:
 
 
 def archived_pages(workspace: Workspace, tree: Tree) -> list[Page]:
-    """Everything in the archive in the order it came, each with the path that it had."""
+    """Everything in the archive in the order it stands, each with the path that it had."""
     archives = tree.system_pages(paths.ARCHIVE)
     pages = [page for archive in archives for page in workspace.subpages(archive)]
     pages += half_archived(tree)
@@ -54,23 +64,18 @@ def archived_pages(workspace: Workspace, tree: Tree) -> list[Page]:
     return [page for page in pages if paths.is_under(page.path, tree.under)]
 
 
-def versions_of(path: str, archived: list[Page]) -> list[Page]:
-    """A file's earlier versions, newest first."""
-    return _newest_first(path, [page for page in archived if is_version(page)])
-
-
 def forgotten(archived: list[Page]) -> list[Page]:
-    return [page for page in archived if not is_version(page)]
+    return [page for page in archived if not is_version(page) and not is_edit_log(page)]
 
 
 def forgotten_as(path: str, archived: list[Page]) -> list[Page]:
     """The files that were forgotten under a path, newest first, or the one with this link."""
     if page_id := paths.page_named_by(path):
         return [page for page in forgotten(archived) if page.id == page_id]
-    return _newest_first(path, forgotten(archived))
+    return newest_first(path, forgotten(archived))
 
 
-def _newest_first(path: str, pages: list[Page]) -> list[Page]:
+def newest_first(path: str, pages: list[Page]) -> list[Page]:
     """By day, then by place in the archive: the time in a title may be an assistant's guess."""
     matching = [page for page in pages if "/" in path and paths.means(path, page.path)]
     exact = [page for page in matching if page.path == path]

@@ -1,20 +1,61 @@
 """What a write will do to one file. Pure."""
 
 import difflib
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from napsac.format import paths
+from napsac.format.held_dates import without_held_date
+from napsac.format.rules import STARTER_HEADER
 from napsac.markdown.blocks import own_text, walk
 from napsac.markdown.document import Document
 from napsac.markdown.limits import fits
-from napsac.rewrite.batches import whole_prefix
+from napsac.rewrite.alignment import common
 from napsac.rewrite.diff import Plan, plan_rewrite
+from napsac.store.privacy import as_private
 from napsac.store.tree import Page
-from napsac.store.versions import Loss
 from napsac.text.plain import check_size
 
-_READS_OTHERWISE = "Notion shows the text a little differently, as when a list is renumbered."
+_STAYS_PRIVATE = "The file stays private. To end that, write `sync: true` in its header."
+_LINES_IN_A_REWRITE = 3
+
+
+class Loss(NamedTuple):
+    """The lines that a write removes or changes."""
+
+    in_header: list[str]
+    in_body: list[str]
+
+    @classmethod
+    def between(cls, old: Document, new: Document) -> "Loss":
+        if old.frontmatter == STARTER_HEADER and not old.body:
+            return cls([], [])
+        header = without_held_date(old.frontmatter)
+        in_header = _lost("\n".join(header.lines) if header else "", "\n".join(new.header.lines))
+        return cls(in_header, _lost(old.body, new.body))
+
+    @property
+    def lines(self) -> list[str]:
+        return self.in_header + self.in_body
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.lines) >= _LINES_IN_A_REWRITE
+
+
+def _lost(old_text: str, new_text: str) -> list[str]:
+    old, new = (
+        [line for line in text.split("\n") if line.strip()] for text in (old_text, new_text)
+    )
+    kept = {at for at, _ in common(_unnumbered(old), _unnumbered(new))}
+    return [line for at, line in enumerate(old) if at not in kept]
+
+
+def _unnumbered(lines: list[str]) -> list[str]:
+    """Notion numbers lists itself, so a line is not changed by getting another number."""
+    return [re.sub(r"^( *)\d+\. ", r"\g<1>1. ", line) for line in lines]
 
 
 @dataclass(frozen=True)
@@ -27,7 +68,7 @@ class Change:
     page: Page | None = None
     old: Document | None = None
     plan: Plan | None = None
-    reads_otherwise: bool = False
+    warning: str | None = None
 
     @classmethod
     def creating(cls, path: str, text: str) -> "Change":
@@ -36,15 +77,24 @@ class Change:
         return cls(path, text, Document.from_text(text))
 
     @classmethod
-    def rewriting(cls, page: Page, old: Document, text: str) -> "Change":
+    def rewriting(
+        cls, page: Page, old: Document, text: str, *, may_publish: bool = False
+    ) -> "Change":
+        """A private file stays private, unless the caller was told in so many words to end that."""
         if text == old.text:
             return cls(page.path, text, old, page, old, plan_rewrite(page.id, old, old))
         check_size(text)
         # A person can type a block bigger than a request may be. Unchanged, it is left whole.
         oversized = {own_text(block) for block in walk(old.blocks) if not fits(block)}
-        wanted = Document.from_text(text, leave_whole=oversized)
+        wanted, warning = Document.from_text(text, leave_whole=oversized), None
+        if old.private and not wanted.private and not may_publish:
+            text, warning = as_private(wanted), _STAYS_PRIVATE
+            wanted = Document.from_text(text, leave_whole=oversized)
         plan = plan_rewrite(page.id, old, wanted)
-        return cls(page.path, text, plan.outcome, page, old, plan, plan.outcome.sha != wanted.sha)
+        if plan.left_in_place:
+            blocks = ", ".join(plan.left_in_place)
+            warning = f"Left in place, to be moved or removed in Notion: {blocks}."
+        return cls(page.path, text, plan.outcome, page, old, plan, warning)
 
     @property
     def writes(self) -> bool:
@@ -52,24 +102,11 @@ class Change:
 
     @cached_property
     def loss(self) -> Loss:
-        return Loss.between(self.old, self.new) if self.old and self.writes else Loss([], [], False)
+        return Loss.between(self.old, self.new) if self.old and self.writes else Loss([], [])
 
     @property
-    def adds_at_once(self) -> bool:
-        """Whether one request carries all the new blocks, and no old one has to go after it."""
-        if self.plan and self.plan.steps.deletes:
-            return False
-        additions = list(self.plan.steps.inserts.values()) if self.plan else [self.new.blocks]
-        return len(additions) < 2 and all(whole_prefix(blocks) == blocks for blocks in additions)
-
-    @property
-    def warning(self) -> str | None:
-        if self.plan and self.plan.left_in_place:
-            blocks = ", ".join(self.plan.left_in_place)
-            return f"Left in place, to be moved or removed in Notion: {blocks}."
-        if self.plan and self.old and self.plan.steps.reach_other_pages(self.old.blocks):
-            return "This changes a synced block, and so every page that shows it."
-        return _READS_OTHERWISE if self.reads_otherwise else None
+    def reaches_other_pages(self) -> bool:
+        return bool(self.plan and self.old and self.plan.steps.reach_other_pages(self.old.blocks))
 
     @property
     def diff(self) -> str:

@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from napsac.errors import NotionError, NotSaved, PartlySaved, Remedy, SetupError
+from napsac.errors import NapsacError, NotionError, NotSaved, PartlySaved, Remedy, SetupError
+from napsac.markdown.document import Document
+from napsac.store.change import Change, Loss
 from napsac.store.workspace import Workspace
+from napsac.text.plain import plural, shorten
+from napsac.text.secrets import redacted
 
 REPEAT = "repeating the write finishes it"
 REWRITE = "writing its whole new text, without a sha, finishes it"
@@ -41,3 +45,26 @@ def reporting_failure(
             raise
         failure = PartlySaved if wrote else NotSaved
         raise failure(f"{state} {error.cause}", content, *error.remedies, *remedies) from error
+
+
+@contextmanager
+def reporting_change(workspace: Workspace, change: Change, remedy: str | Remedy) -> Iterator[None]:
+    """As `reporting_failure`. If Notion will still show the page, it also says what is missing."""
+    try:
+        with reporting_failure(workspace, change.path, change.text, remedy=remedy):
+            yield
+    except PartlySaved as error:
+        if change.page is None:
+            raise
+        try:
+            found = workspace.read(change.page)
+        except NapsacError:
+            raise error from error.__cause__
+        cause = f"{error.cause} {_what_remains(found, change.new)}"
+        raise PartlySaved(cause, error.content, *error.remedies) from error.__cause__
+
+
+def _what_remains(found: Document, wanted: Document) -> str:
+    missing, extra = Loss.between(wanted, found).lines, Loss.between(found, wanted).lines
+    first = f", from {shorten(redacted(missing[0]), 60)!r} on" if missing else ""
+    return f"Still to add: {plural(len(missing), 'line')}{first}. To remove: {len(extra):,}."

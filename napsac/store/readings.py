@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from napsac.errors import NotionError
-from napsac.format import paths
-from napsac.markdown.document import Document
 from napsac.notion.parallel import in_parallel
 from napsac.store.tree import Page
 from napsac.text.plain import plural, shorten
@@ -63,13 +61,3 @@ def require_all(unread: dict[Page, NotionError], consequence: str = "") -> None:
     for page, error in unread.items():
         message = f"{consequence} {page.name} ({page.url}) could not be read. {error.cause}"
         raise NotionError(message.strip(), error.status, *error.remedies) from error
-
-
-def shareable(files: dict[Page, Document]) -> dict[Page, Document]:
-    """Without the private files, and without the digests that repeat a private journal."""
-    digests = {paths.digest_of(page.path) for page, document in files.items() if document.private}
-    return {
-        page: document
-        for page, document in files.items()
-        if not document.private and paths.respell(page.path) not in digests
-    }

@@ -4,34 +4,38 @@ It holds the lock, surveys the tree, says what a failure left, and mends `_index
 In a dry run its methods write nothing.
 """
 
-import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 
-from napsac.errors import NapsacError, Remedy
-from napsac.format import paths
+from napsac.errors import InvalidInput, NapsacError, Remedy
+from napsac.format import dates, paths
+from napsac.format.held_dates import with_held_date
 from napsac.format.rules import DIRECTORIES
-from napsac.markdown.blocks import is_blank
+from napsac.markdown.blocks import PAGE_SIZE, is_blank
 from napsac.markdown.document import Document, join
-from napsac.notion.bulk import rewrite_quickly
-from napsac.notion.failures import AllowanceSpent
-from napsac.notion.pages import edited_at
+from napsac.markdown.runs import Block
+from napsac.notion.failures import AllowanceSpent, unless_refused
+from napsac.notion.pages import END, edited_at
 from napsac.results import joined_warnings
+from napsac.rewrite.batches import requests_to_add
+from napsac.rewrite.steps import Steps
 from napsac.store.archiving import Archive
 from napsac.store.change import Change
 from napsac.store.conventions import Conventions, read_conventions
-from napsac.store.failure import REPEAT, reporting_failure
+from napsac.store.failure import REPEAT, reporting_change, reporting_failure
 from napsac.store.index.survey import Survey
+from napsac.store.privacy import as_private, private_with
 from napsac.store.readings import read_pages
 from napsac.store.texts import Texts
 from napsac.store.tree import Page, Tree
 from napsac.store.workspace import Workspace
-from napsac.text.plain import plural
-from napsac.text.secrets import redacted
+from napsac.text.secrets import secrets_in
 
 _BEHIND = "Saved, but _index is behind; the next write mends it."
+_WITHOUT_KEEPING = Remedy("To go ahead with no copy kept, use `napsac update --no-keep`.")
 
 
 @contextmanager
@@ -45,9 +49,16 @@ def writing(
     initialised: bool = True,
 ) -> Iterator["Session"]:
     """`subject` opens the message of a failure, which carries `content` for the caller to keep."""
-    with workspace.writing:
+    with ExitStack() as turns:
         with reporting_failure(workspace, subject, content, remedy=remedy):
+            given_root = workspace.root_id
+            if not dry_run:
+                turns.enter_context(workspace.turn())
             survey = Survey.take(workspace, initialised=initialised)
+            if not dry_run and workspace.root_id != given_root:
+                # The link was to `_index`, and other writers lock the root itself.
+                turns.enter_context(workspace.turn())
+                survey = Survey.take(workspace, initialised=initialised)
             session = Session(survey, dry_run=dry_run)
             yield session
         session.mend_index()
@@ -61,6 +72,7 @@ class Session:
         self.index_updated = False
         self._warnings: list[str | None] = []
         self._written: Page | None = None
+        self._is_passing_on = False
 
     @property
     def tree(self) -> Tree:
@@ -96,50 +108,148 @@ class Session:
         change: Change,
         *,
         keep: bool = True,
-        whole_file: bool = True,
+        renews: bool = True,
         remedy: str | Remedy = REPEAT,
     ) -> Page:
-        """`write` a file, first keeping its old text if much of that goes."""
-        is_kept = False
-        if change.loss.is_large(whole_file=whole_file):
-            is_kept = keep and self.keep_version(change)
-            self.report_loss(change, is_kept=is_kept)
-        return self.write(change, remedy=remedy, is_kept=is_kept)
+        """Write a file, first keeping whatever goes. A page that a dry run would make has no id.
 
-    def write(
-        self, change: Change, *, remedy: str | Remedy = REPEAT, is_kept: bool = False
-    ) -> Page:
-        """`remedy` says what finishes the write if it stops halfway.
-
-        Only once the old text `is_kept` may Notion's Markdown endpoint be trusted with the page.
-        A page that a dry run would create has an empty id.
+        Unless the write `renews` the file, its `ttl` runs on from its old date. `remedy` says
+        what finishes the write if it stops halfway.
         """
-        self.tree.require_in_reach(change.path)
-        if change.page is None:
-            self._warn_of_refused_directory(change.path)
+        self._require_allowed(change)
+        if not renews:
+            change = self._holding_date(change)
+        if keep and change.loss.lines:
+            self.keep(change)
         if self.dry_run:
             return change.page or Page("", change.path, self.workspace.now(), "", path=change.path)
-        if change.new.private:
-            self._make_digest_private(change.path)
+        requests = change.plan.steps.requests if change.plan else requests_to_add(change.new.blocks)
+        self.workspace.say_if_slow(f"Writing {change.path}", requests)
+        self._pass_on_privacy(change)
         if change.page is None:
             with reporting_failure(self.workspace, change.path, change.text, changes_file=False):
                 self.workspace.directory(self.tree, paths.directory_of(change.path))
-        with reporting_failure(self.workspace, change.path, change.text, remedy=remedy):
-            page = self._send(change, is_kept=is_kept)
+        with reporting_change(self.workspace, change, remedy):
+            page = self._send(change)
         self.note_change(page, change.new)
         self._written = page if change.writes else None
         return page
 
-    def _send(self, change: Change, *, is_kept: bool) -> Page:
+    def keep(self, change: Change) -> None:
+        """Put what a change removes under `_archive`, or refuse the change."""
+        assert change.old is not None
+        self._require_allowed(change)
+        if set(secrets_in(change.old.text)) - set(secrets_in(change.new.text)):
+            raise InvalidInput(
+                f"This would remove a key or password from {change.path}, and NAPSAC keeps no "
+                "copy of those. Nothing was changed. Remove that line in Notion first.",
+                _WITHOUT_KEEPING,
+            )
+        if self.dry_run:
+            return
+        with reporting_failure(self.workspace, change.path, change.text, changes_file=False):
+            try:
+                self.archive.add_version(change)
+            except AllowanceSpent as spent:
+                cause = f"The lines that would go cannot be kept. {spent.cause}"
+                raise AllowanceSpent(
+                    cause, spent.status, *spent.remedies, _WITHOUT_KEEPING
+                ) from None
+
+    def add_at_end(self, page: Page, opening: Document, blocks: list[Block]) -> list[str]:
+        """Add to a page of which only the `opening` was read. Returns the new blocks' ids."""
+        known = {block["id"] for block in opening.blocks}
+        is_whole = len(opening.blocks) != PAGE_SIZE
+        minute = self.workspace.now().replace(second=0, microsecond=0)
+
+        def is_new(block: Block) -> bool:
+            # Past the opening, only its time tells a new block from an old one.
+            is_recent = datetime.fromisoformat(block["created_time"]) >= minute
+            return block["id"] not in known and (is_whole or is_recent)
+
+        with self._changing(page.id):
+            created = self.workspace.notion.insert(
+                page.id, blocks, END, lambda found: list(filter(is_new, found))
+            )
+        self.note_change(replace(page, edited=edited_at(created[-1])), opening)
+        return [block["id"] for block in created]
+
+    def edit(self, page_id: str, steps: Steps) -> datetime | None:
+        """Apply steps to any page, keeping nothing. Returns the time of the last edit."""
+        if self.dry_run:
+            return None
+        with self._changing(page_id):
+            return self.workspace.notion.apply(steps)
+
+    def _require_allowed(self, change: Change) -> None:
+        self.tree.require_in_reach(change.path)
+        if change.reaches_other_pages:
+            raise InvalidInput(
+                f"This would change a synced block on {change.path}, and so the page that it is "
+                "synced from. Change those lines in Notion."
+            )
+        if change.page is None:
+            self._warn_of_refused_directory(change.path)
+
+    def _send(self, change: Change) -> Page:
         notion, page = self.workspace.notion, change.page
         if page is None or change.old is None or change.plan is None:
             return self.workspace.create(self.tree, change.path, change.new.blocks)
-        with self.changing(page):
-            if is_kept:
-                edited = rewrite_quickly(notion, page.id, change.old, change.plan)
-            else:
-                edited = notion.apply(change.plan.steps)
+        with self._changing(page.id):
+            edited = notion.apply(change.plan.steps)
         return replace(page, edited=max(edited, page.edited)) if edited else page
+
+    def _holding_date(self, change: Change) -> Change:
+        page, old, plan = change.page, change.old, change.plan
+        if page is None or old is None or plan is None or not self._could_renew(page, old):
+            return change
+        day = dates.page_date(old.header, page.edited.date())
+        header = with_held_date(change.new.frontmatter, day, self.workspace.today())
+        held = Change.rewriting(page, old, join(header, change.new.body))
+        assert held.plan is not None
+        held.plan.steps.known_ids |= plan.steps.known_ids
+        return replace(held, path=change.path)
+
+    def _could_renew(self, page: Page, opening: Document) -> bool:
+        is_older = page.edited.date() < self.workspace.today()
+        return is_older and dates.counts_days(opening.labels.word("ttl"))
+
+    def _hold_date(self, page: Page) -> None:
+        """Before a page is retitled, which Notion counts as an edit."""
+        is_older_file = page in self.tree.files and page.edited.date() < self.workspace.today()
+        opening = unless_refused(self.workspace.read_opening, page) if is_older_file else None
+        if opening and self._could_renew(page, opening):
+            old = self.read(page)
+            self.save(Change.rewriting(page, old, old.text), renews=False)
+
+    def _pass_on_privacy(self, change: Change) -> None:
+        """Assistants go by each page's own header, so a journal's parts and digest get theirs."""
+        was_private = bool(change.old and change.old.private)
+        if self._is_passing_on or not (was_private or change.new.private):
+            return
+        others = private_with(self.tree, change.path)
+        parts = [page for page in others if paths.is_under(page.path, paths.JOURNAL)]
+        digests = [page for page in others if page not in parts]
+        self._is_passing_on = True
+        try:
+            if change.new.private:
+                self.make_private(digests if was_private else others)
+            else:
+                # The digest may have been made private for a reason of its own, so it stays so.
+                for page, old in self._documents(parts):
+                    text = join(old.header.setting("sync", "true"), old.body)
+                    if old.private:
+                        self.save(Change.rewriting(page, old, text, may_publish=True), renews=False)
+        finally:
+            self._is_passing_on = False
+
+    def make_private(self, pages: list[Page]) -> None:
+        for page, old in self._documents(pages):
+            if not old.private:
+                self.save(Change.rewriting(page, old, as_private(old)), renews=False)
+
+    def _documents(self, pages: list[Page]) -> Iterator[tuple[Page, Document]]:
+        return ((page, self.read(page)) for page in pages)
 
     def makes_refused_directory(self, path: str) -> bool:
         """Only a write that makes a directory pays for reading `_conventions`."""
@@ -159,46 +269,14 @@ class Session:
         found = read_pages(self.tree.system_pages(paths.CONVENTIONS)[:1], self.workspace.read)
         return read_conventions([block for one in found.contents.values() for block in one.blocks])
 
-    def keep_version(self, change: Change) -> bool:
-        """Put the file's old text under `_archive`. False if Notion has no room for it."""
-        if self.dry_run or change.old is None:
-            return True
-        if redacted(change.old.text) != change.old.text:
-            self.warn("A key in the earlier version is left out of its kept copy.")
-        with reporting_failure(self.workspace, change.path, change.text, changes_file=False):
-            try:
-                self.archive.add_version(change, change.old.text)
-            except AllowanceSpent:
-                self.warn("The workspace's block allowance is spent.")
-                return False
-        return True
-
-    def report_loss(self, change: Change, *, is_kept: bool) -> None:
-        lines, path = plural(len(change.loss.lines), "line"), change.path
-        if self.dry_run:
-            self.warn(f"This would remove or change {lines} of {path}.")
-        elif is_kept:
-            undo = f"`napsac undo {shlex.quote(path)}`"
-            self.warn(f"This removed or changed {lines}. {undo} brings back the earlier version.")
-        else:
-            self.warn(f"This removed or changed {lines} of {path}, and no version was kept.")
-
-    def _make_digest_private(self, journal: str) -> None:
-        """A digest repeats its journal, and other readers go by the digest's own header."""
-        path = paths.digest_of(journal)
-        for page in self.tree.matches(path) if path else ():
-            digest = self.read(page)
-            if not digest.private:
-                text = join(digest.header.setting("sync", "false"), digest.body)
-                self.save(Change.rewriting(page, digest, text))
-
     @contextmanager
-    def changing(self, *pages: Page) -> Iterator[None]:
+    def _changing(self, *page_ids: str) -> Iterator[None]:
         """The cache drops these pages even after a failure, since the write may have landed."""
         try:
             yield
         finally:
-            self.texts.drop(pages)
+            if self.workspace.cache:
+                self.workspace.cache.drop(page_ids, self.workspace.now())
 
     def note_change(self, page: Page, opening: Document) -> None:
         """Tell the tree and the index what a file now opens with."""
@@ -211,6 +289,7 @@ class Session:
         self._warn_of_refused_directory(path)
         if self.dry_run:
             return
+        self._hold_date(page)
         if page.directory and not page.title.endswith(page.path):
             # A title with no directory in it would read as another path after the move.
             self.workspace.notion.retitle(page.id, page.path)
@@ -218,6 +297,13 @@ class Session:
         edited = edited_at(self.workspace.notion.retitle(page.id, path))
         self.tree.put(replace(page, title=path, path=path, edited=edited))
         self.survey.rows.pop(page.id, None)
+
+    def retitle(self, page: Page, title: str) -> None:
+        self._hold_date(page)
+        self.workspace.notion.retitle(page.id, title)
+
+    def put_under(self, page: Page, parent: Page) -> None:
+        self.workspace.notion.move(page.id, parent.id)
 
     def move_into_directory(self, page: Page, path: str) -> Page:
         home = self.workspace.directory(self.tree, paths.valid_directory(path))
@@ -232,7 +318,7 @@ class Session:
         if self.dry_run:
             return
         self.survey.remove_rows(pages)
-        with self.changing(*pages):
+        with self._changing(*(page.id for page in pages)):
             for page in pages:
                 if trash:
                     self.workspace.notion.trash(page.id)

@@ -21,6 +21,7 @@ from napsac.markdown.notion_markdown import (
 from napsac.markdown.privacy import private_mark
 from napsac.notion.failures import unless_refused
 from napsac.store.cache import LIFE, Cache, Copy, Spelling
+from napsac.store.privacy import private_with
 from napsac.store.readings import Readings
 from napsac.store.tree import Page, Tree
 from napsac.store.workspace import Workspace
@@ -58,11 +59,12 @@ class Texts:
         known = self.cached(tree, pages, within=within, fresh=fresh)
         titles, listed_at = titles_in(tree), self._workspace.now()
         rest = [page for page in pages if page not in known]
-        # Digests go last, as their journals decide whether they may be kept.
+        # A journal's page decides whether its parts may be kept, and all of them its digest.
         digests = [page for page in rest if _is_digest(page)]
-        others = [page for page in rest if not _is_digest(page)]
+        parts = [page for page in rest if paths.is_earlier_part(page.path)]
+        others = [page for page in rest if not _follows_a_journal(page)]
         unread: dict[Page, NotionError] = {}
-        for group in (others, digests):
+        for group in (others, parts, digests):
             read = self._workspace.read_all(
                 group, lambda page: self._read_text(tree, page, titles, listed_at)
             )
@@ -127,10 +129,9 @@ class Texts:
         if self._cache is None:
             return
         if text is None:
-            digest = paths.digest_of(page.path)
-            digests = tree.unconfined().matches(digest) if digest else []
-            self._cache.remove([one.id for one in (page, *digests)])
-        elif _is_digest(page) and not _journal_is_public(page, tree, self._cache):
+            others = private_with(tree.unconfined(), page.path)
+            self._cache.remove([one.id for one in (page, *others)])
+        elif _follows_a_journal(page) and not _journal_is_public(page, tree, self._cache):
             return
         elif is_settled(page.edited, listed_at):
             copy = Copy(
@@ -156,11 +157,15 @@ def _digests_without_journal(files: Collection[Page]) -> set[str]:
     return {page.id for page in digests if paths.respell(page.path) not in expected}
 
 
-def _journal_is_public(digest: Page, tree: Tree, cache: Cache) -> bool:
-    """A digest repeats its journal, whatever its own header says. Only public files are cached."""
-    path = paths.respell(digest.path)
-    journals = [page for page in tree.files if paths.digest_of(page.path) == path]
-    return bool(journals) and all(cache.holds(page.id) for page in journals)
+def _follows_a_journal(page: Page) -> bool:
+    return _is_digest(page) or paths.is_earlier_part(page.path)
+
+
+def _journal_is_public(page: Page, tree: Tree, cache: Cache) -> bool:
+    """Only public files are cached, so the cache tells without a request."""
+    journal = tree.journal_pages(paths.journal_of(page.path) or "")
+    deciding = journal if _is_digest(page) else journal[-1:]
+    return bool(deciding) and all(cache.holds(one.id) for one in deciding)
 
 
 def titles_in(tree: Tree) -> dict[str, str]:

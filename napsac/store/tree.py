@@ -25,11 +25,17 @@ class Page:
     parent_id: str  # the page it is on, whatever toggle or column lies between
     directory: str = ""  # the top directory it is under, in its valid spelling; empty on the root
     path: str = ""  # of a file
+    made: datetime | None = field(default=None, compare=False)  # None if it was made just now
 
     @classmethod
     def from_block(cls, block: Block, parent_id: str, directory: str = "") -> "Page":
         title = paths.normal(one_line(body_of(block)["title"]))
-        return cls(block["id"], title, edited_at(block), parent_id, directory)
+        made = datetime.fromisoformat(block["created_time"])
+        return cls(block["id"], title, edited_at(block), parent_id, directory, made=made)
+
+    @property
+    def created(self) -> datetime:
+        return self.made or self.edited
 
     @property
     def url(self) -> str:
@@ -175,6 +181,15 @@ class Tree:
             if paths.is_under(page.path, paths.JOURNAL) and paths.journal_of(page.path) == journal
         ]
         return sorted(pages, key=lambda page: (not paths.is_earlier_part(page.path), page.path))
+
+    def followers(self, file: Page) -> list[Page]:
+        """The digest and the earlier parts that go wherever a journal's only present page goes."""
+        journal = paths.respell(file.path)
+        pages = self.journal_pages(journal)
+        parts = [page for page in pages if paths.is_earlier_part(page.path)]
+        if len(pages) - len(parts) != 1:
+            return []
+        return [*self.matches(paths.digest_of(journal) or ""), *parts]
 
     def for_reading(self, path: str) -> list[Page]:
         """As `matches`, but a bare name will do when only one file has it."""

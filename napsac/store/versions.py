@@ -1,95 +1,140 @@
-"""Earlier versions: when one is kept, and what its page holds. Pure."""
+"""An earlier version as it is kept: a code block, and a caption that says whose it is. Pure.
+
+A rewrite keeps the whole old text, and a small edit a patch. Neither holds a key.
+"""
 
 import hashlib
 import re
+from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
-from napsac.format.rules import STARTER_HEADER
+from napsac.format.addresses import linked_page_id, page_url
+from napsac.format.header import split_frontmatter
+from napsac.format.held_dates import without_held_date
 from napsac.markdown.blocks import body_of, kind_of, make_block, own_text
-from napsac.markdown.document import Document
+from napsac.markdown.document import join
 from napsac.markdown.limits import fit
-from napsac.markdown.runs import Block, plain, plain_text
-from napsac.rewrite.alignment import common
-from napsac.text.secrets import redacted
+from napsac.markdown.link_syntax import with_comparable_links
+from napsac.markdown.runs import Block, Run, from_rich_text, plain, text_of, to_rich_text
+from napsac.store.patches import reverted
+from napsac.store.tree import Page
+from napsac.text.secrets import REDACTION, redacted, secrets_in
 
-_FEWEST_LINES_WORTH_KEEPING = 3
-# Notion numbers lists itself, so a line is not changed by getting another number.
-_LIST_NUMBER = re.compile(r"^ *\d+\. ")
 _CONTINUES = "Continues below"
+_CAPTION = re.compile(
+    r"(?P<path>.*) before (?P<time>[\d-]{10} [\d:]{8}) UTC · "
+    r"(?P<before>[0-9a-f]{8})-(?P<after>[0-9a-f]{8})-(?P<tick>[0-9a-f]{1,20})"
+)
 
 
-class Loss(NamedTuple):
-    """The lines that a write removes or changes."""
+class Label(NamedTuple):
+    """What a caption says. `before` and `after` are marks of the file's text."""
 
-    in_header: list[str]
-    in_body: list[str]
-    is_most_of_file: bool
-
-    @classmethod
-    def between(cls, old: Document, new: Document) -> "Loss":
-        if old.frontmatter == STARTER_HEADER and not old.body:
-            return cls([], [], False)
-        header, body = _lines("\n".join(old.header.lines)), _lines(old.body)
-        lost_header = _lost(header, _lines("\n".join(new.header.lines)))
-        lost_body = _lost(body, _lines(new.body))
-        is_most = 2 * len(lost_header + lost_body) > len(header + body)
-        return cls(lost_header, lost_body, is_most or 2 * len(lost_body) > len(body))
-
-    @property
-    def lines(self) -> list[str]:
-        return self.in_header + self.in_body
-
-    def is_large(self, *, whole_file: bool) -> bool:
-        """A caller who named the passage has its text, so only many lines count then."""
-        is_many = len(self.lines) >= _FEWEST_LINES_WORTH_KEEPING
-        return is_many or (whole_file and self.is_most_of_file)
+    file_id: str
+    path: str
+    time: str
+    # From the writer's own clock, to order the writes of one second.
+    tick: int
+    before: str
+    after: str
 
 
-def _lines(text: str) -> list[str]:
-    return [_LIST_NUMBER.sub("1. ", line) for line in text.split("\n") if line.strip()]
+@dataclass(frozen=True)
+class Version:
+    title: str
+    url: str
+    # None if a stopped write left only its beginning.
+    text: str | None
+    # None in a version that an assistant or NAPSAC 0.2 kept.
+    label: Label | None
+    # Of a rewrite, which has a page of its own.
+    page: Page | None = None
+
+    def text_before(self, later: str) -> str:
+        """The file before this version's write, given its text at some time after."""
+        if self.text is None or (self.label and self.label.before == mark_of(later)):
+            # The write was stopped before it changed anything.
+            return later
+        earlier = self.text if self.page else reverted(redacted(later), self.text)
+        return self._with_keys_of(later, earlier) if REDACTION in earlier else earlier
+
+    def _with_keys_of(self, later: str, earlier: str) -> str:
+        """A write is refused if it removes a key, so the later text still has them all."""
+        keys = secrets_in(later)
+        filled = earlier
+        for key in keys:
+            filled = filled.replace(REDACTION, key, 1)
+        if self.label and mark_of(filled) == self.label.before:
+            return filled
+        # The keys have moved or changed, so only a line that is otherwise the same tells which.
+        lines = {redacted(line): line for line in later.split("\n")}
+        return "\n".join(lines.get(line, line) for line in earlier.split("\n"))
 
 
-def _lost(old: list[str], new: list[str]) -> list[str]:
-    kept = {at for at, _ in common(old, new)}
-    return [line for at, line in enumerate(old) if at not in kept]
+def own_words(text: str) -> str:
+    """A file's text without the lines that only hold its date."""
+    header, body = split_frontmatter(text)
+    return join(without_held_date(header), body)
 
 
-def version_blocks(old_text: str, new_text: str) -> list[Block]:
-    """The old text in one code block, or in several if it is very long, without any key."""
-    text = plain(redacted(old_text).removesuffix("\n"))
-    blocks = fit([make_block("code", rich_text=text, language="markdown")])
+def mark_of(text: str) -> str:
+    """A short hash, which does not depend on how Notion respells links."""
+    lines = map(with_comparable_links, text.split("\n"))
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:8]
+
+
+def label_for(file: Page, old: str, new: str, now: datetime, tick: int) -> Label:
+    time = f"{now:%Y-%m-%d %H:%M:%S}"
+    return Label(file.id, redacted(file.path), time, tick, mark_of(old), mark_of(new))
+
+
+def version_blocks(text: str, language: str, label: Label) -> list[Block]:
+    """One code block, or several if the text is very long."""
+    blocks = fit([make_block("code", rich_text=plain(text.removesuffix("\n")), language=language)])
     for block in blocks:
-        body_of(block)["caption"] = plain(_seal(new_text) if block is blocks[-1] else _CONTINUES)
+        body_of(block)["caption"] = plain(_CONTINUES)
+    details = f" before {label.time} UTC · {label.before}-{label.after}-{label.tick:x}"
+    caption = [Run(label.path, link=page_url(label.file_id)), Run(details)]
+    body_of(blocks[-1])["caption"] = to_rich_text(caption)
     return blocks
 
 
-def _seal(new_text: str) -> str:
-    """Lets the repeat of a stopped write know the version that its first try kept."""
-    return f"Kept before write {hashlib.sha256(new_text.encode()).hexdigest()[:8]}"
+def version_on(page: Page, blocks: list[Block]) -> Version:
+    """The version that a rewrite's own page holds."""
+    pieces = _captioned_code(blocks)
+    text = "\n".join(own_text(block) for block, _ in pieces)
+    caption = pieces[-1][1] if pieces else []
+    is_whole = text.strip() and text_of(caption) != _CONTINUES
+    return Version(page.title, page.url, f"{text}\n" if is_whole else None, _label(caption), page)
 
 
-def text_of_version(blocks: list[Block]) -> str | None:
-    """None if it holds no text, or if a stopped write left only its beginning."""
-    code = [block for block in blocks if kind_of(block) == "code"]
-    text = "\n".join(map(own_text, code))
-    return f"{text}\n" if text.strip() and _last_caption(blocks) != _CONTINUES else None
+def small_edits_on(log: Page, blocks: list[Block]) -> list[Version]:
+    edits = []
+    for block, caption in _captioned_code(blocks):
+        if label := _label(caption):
+            title = f"{log.title}: {label.path} (before {label.time})"
+            url = f"{log.url}#{block['id'].replace('-', '')}"
+            edits.append(Version(title, url, own_text(block), label))
+    return edits
 
 
-def was_kept_for(blocks: list[Block], new_text: str, loss: Loss) -> bool:
-    """Whether an earlier try at this very write kept this version, and it holds all that goes."""
-    text = text_of_version(blocks)
-    if text is None or _last_caption(blocks) != _seal(new_text):
-        return False
-    held = _bare_lines(f"{text}\n{redacted(new_text)}")
-    return _bare_lines(redacted("\n".join(loss.lines))) <= held
+def _captioned_code(blocks: list[Block]) -> list[tuple[Block, list[Run]]]:
+    """After a restore from a backup, a caption is a paragraph below its block."""
+    pieces = []
+    for block, below in zip(blocks, [*blocks[1:], None], strict=False):
+        if kind_of(block) == "code":
+            is_restored = below is not None and kind_of(below) == "paragraph"
+            paragraph = body_of(below)["rich_text"] if below and is_restored else []
+            caption = from_rich_text(body_of(block).get("caption") or paragraph)
+            pieces.append((block, caption))
+    return pieces
 
 
-def _bare_lines(text: str) -> set[str]:
-    """Halfway through a write, an old header stands below the new one and reads as a quote."""
-    return {line.strip(" >\\") for line in _lines(text)}
-
-
-def _last_caption(blocks: list[Block]) -> str:
-    """In a version that was restored from a backup, the caption is a paragraph of its own."""
-    last = blocks[-1]
-    return plain_text(body_of(last).get("caption")) if kind_of(last) == "code" else own_text(last)
+def _label(caption: list[Run]) -> Label | None:
+    found = _CAPTION.fullmatch(text_of(caption))
+    if found is None:
+        return None
+    file_id = linked_page_id(caption[0].link or "") or ""
+    tick = int(found["tick"], 16)
+    return Label(file_id, found["path"], found["time"], tick, found["before"], found["after"])

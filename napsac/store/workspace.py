@@ -1,7 +1,8 @@
 """One memory in Notion: walking its tree, and reading and creating its pages."""
 
-import threading
+import logging
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from datetime import date, datetime
 from itertools import count
 
@@ -17,22 +18,40 @@ from napsac.notion.pages import Notion, edited_at, title_of
 from napsac.store.cache import Cache
 from napsac.store.readings import Content, Readings, read_pages, require_all
 from napsac.store.tree import Page, Tree, is_titled
+from napsac.store.turns import turn_at
 
 Progress = Callable[[str, int, int], None]
+
+_REQUESTS_PER_MINUTE = 180
+log = logging.getLogger("napsac")
 
 
 class Workspace:
     def __init__(
-        self, notion: Notion, root_id: str | None, progress: Progress | None, cache: Cache | None
+        self,
+        notion: Notion,
+        root_id: str | None,
+        progress: Progress | None,
+        cache: Cache | None,
+        sandbox_file: str = "",
     ) -> None:
         self.cache = cache
+        self._sandbox_file = sandbox_file
         self.notion = notion
         self.root_id = root_id
         # The one directory whose files this workspace can find and change. Empty for all.
         self.under = ""
         self.progress: Progress = progress or (lambda label, done, total: None)
-        # Threads that share a memory write one after another; Notion has no locks to offer.
-        self.writing = threading.RLock()
+
+    def turn(self) -> AbstractContextManager[None]:
+        """The lock on writing to this root. Every sandbox's root has the same id."""
+        return turn_at(f"{self._sandbox_file} {self.root_id}")
+
+    def say_if_slow(self, work: str, requests: int) -> None:
+        minutes = round(requests / _REQUESTS_PER_MINUTE)
+        if minutes > 1:
+            notice = "%s takes about %s requests, or %d minutes at Notion's usual rate limit."
+            log.warning(notice, work, f"{requests:,}", minutes)
 
     def now(self) -> datetime:
         return self.notion.connection.now()
@@ -49,10 +68,10 @@ class Workspace:
                 Remedy("makes one", "init"),
             )
         blocks = self._root_blocks(self.root_id)
-        tree = Tree(self.root_id, _pages_among(blocks, self.root_id), under=self.under)
+        tree = Tree(self.root_id, pages_among(blocks, self.root_id), under=self.under)
         if not (enough and tree.system_page(enough)):
             self.notion.read_below(_own_layout(blocks))
-            tree = Tree(self.root_id, _pages_among(blocks, self.root_id), under=self.under)
+            tree = Tree(self.root_id, pages_among(blocks, self.root_id), under=self.under)
         if not tree.is_memory:
             page = self._require_live_page(self.root_id)
             if is_titled(title_of(page), paths.INDEX) and (parent := self.parent_of(page)):
@@ -130,7 +149,7 @@ class Workspace:
         """The pages on any page, as if it were a root."""
         blocks = self.notion.children(page_id)
         self.notion.read_below(_own_layout(blocks))
-        return Tree(page_id, _pages_among(blocks, page_id))
+        return Tree(page_id, pages_among(blocks, page_id))
 
     def open(
         self, tree: Tree, directories: Sequence[Page], *also: Page, patience: int = 0
@@ -154,7 +173,7 @@ class Workspace:
                 if not parent.is_directory:
                     extra.append(blocks)
                     continue
-                for page in _pages_among(blocks, parent.id, parent.top_directory):
+                for page in pages_among(blocks, parent.id, parent.top_directory):
                     if page.id not in tree.page_ids:
                         tree.add(page)
                         if page.is_directory:
@@ -180,7 +199,7 @@ class Workspace:
         return tree.for_reading(path)
 
     def subpages(self, page: Page) -> list[Page]:
-        return _pages_among(self.notion.tree(page.id), page.id, page.title)
+        return pages_among(self.notion.tree(page.id), page.id, page.title)
 
     def read(self, page: Page) -> Document:
         return Document.from_blocks(self.notion.tree(page.id))
@@ -202,6 +221,26 @@ class Workspace:
                 self.progress("Reading pages", next(done), len(pages))
 
         return read_pages(pages, counted, patience)
+
+    def read_with_subpages(
+        self, pages: Sequence[Page], read: Callable[[Page], Document], patience: int = 0
+    ) -> Readings[Document]:
+        """These pages and every page inside them, each after the one that it is on."""
+        everything: Readings[Document] = Readings({}, {})
+        seen = {page.id for page in pages}
+        while pages:
+            level = self.read_all(pages, read, patience)
+            everything.contents.update(level.contents)
+            everything.unread.update(level.unread)
+            # A synced block can show one subpage in two places, even on that subpage itself.
+            inside = {
+                subpage.id: subpage
+                for page, document in level.contents.items()
+                for subpage in pages_among(document.blocks, page.id)
+            }
+            pages = [page for page in inside.values() if page.id not in seen]
+            seen.update(inside)
+        return everything
 
     def read_files(self, tree: Tree) -> Readings[Document]:
         """Every file, by path. A directory that could not be listed counts as unread."""
@@ -243,7 +282,7 @@ def _own_layout(blocks: list[Block]) -> list[Block]:
     return [block for block in blocks if kind_of(block) not in ("table", *SUBPAGES)]
 
 
-def _pages_among(blocks: list[Block], parent_id: str, directory: str = "") -> list[Page]:
+def pages_among(blocks: list[Block], parent_id: str, directory: str = "") -> list[Page]:
     found = {block["id"]: block for block in walk(blocks) if kind_of(block) == "child_page"}
     return [Page.from_block(block, parent_id, directory) for block in found.values()]
 

@@ -124,6 +124,11 @@ def redacted(text: str) -> str:
     return _any_secret().sub(lambda found: REDACTION if _kind(found) else found[0], text)
 
 
+def secrets_in(text: str) -> list[str]:
+    """What `redacted` takes out, in order."""
+    return [found[0] for found in _any_secret().finditer(text) if _kind(found)]
+
+
 def _kind(found: re.Match[str]) -> str | None:
     """None for what only stands for a secret."""
     assert found.lastindex is not None

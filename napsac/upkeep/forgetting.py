@@ -1,6 +1,7 @@
 """Forgetting files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from napsac.errors import InvalidInput, NotionError
 from napsac.format import paths
@@ -8,7 +9,13 @@ from napsac.format.header import Header
 from napsac.links.following import Links
 from napsac.memory.api import Memory
 from napsac.results import Result
-from napsac.store.archive import archived_title, forgotten, forgotten_as, half_archived
+from napsac.store.archive import (
+    archived_title,
+    day_and_path,
+    forgotten,
+    forgotten_as,
+    half_archived,
+)
 from napsac.store.session import Session, writing
 from napsac.store.tree import Page
 from napsac.text.plain import shorten
@@ -70,8 +77,15 @@ def _checked(wanted: str | Sequence[str]) -> list[str]:
 
 
 def _find(session: Session, wanted: list[str], trash: bool) -> list[Page]:
-    pages = {page.id: page for path in wanted for page in _meant_by(session, path, trash)}
-    return list(pages.values())
+    """A journal goes after its digest and parts, so that a repeat still finds it, and so them."""
+    meant = [page for path in wanted for page in _meant_by(session, path, trash)]
+    tree = session.tree
+    half_done = [replace(page, path=day_and_path(page.title)[1]) for page in half_archived(tree)]
+    followers = []
+    for file in filter(tree.files.__contains__, meant):
+        followers += [page for page in half_done if paths.journal_of(page.path) == file.path]
+        followers += tree.followers(file)
+    return list({page.id: page for page in (*followers, *meant)}.values())
 
 
 def _meant_by(session: Session, path: str, trash: bool) -> list[Page]:

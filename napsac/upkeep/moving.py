@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from napsac.errors import Conflict, InvalidInput, NotFound
 from napsac.format import paths
-from napsac.format.dates import counts_days
 from napsac.format.header import Header
 from napsac.links.following import Links
 from napsac.memory.api import Memory
 from napsac.results import Result
-from napsac.store.archive import title_under, versions_of
-from napsac.store.index.survey import row_for
+from napsac.store.privacy import private_with
+from napsac.store.readings import require_all
 from napsac.store.session import Session, writing
 from napsac.store.tree import Page, Tree
 
@@ -48,11 +47,11 @@ def move(
     old, new = _checked(old, new)
     with writing(memory.workspace, f"The move of {old}", dry_run=dry_run) as session:
         moves = _plan(session, old, new)
-        moving = {page.id for page in moves}
         pending = _pending(session.tree, moves)
-        _warn_of_renewal(session, list(pending))
+        _settle_journals(session, pending)
         for page, path in pending.items():
-            move_versions(session, page, path)
+            if not dry_run:
+                session.archive.retitle_versions(page, path)
             session.move(page, path)
         if paths.is_directory(old):
             session.drop_if_empty(old)
@@ -60,10 +59,8 @@ def move(
         if not (pending or changes or _index_shows_old_place(session, moves)):
             session.mend_index()
             raise NotFound(f"There is no file {old}. {new} exists, so it may have moved already.")
-        relinked = [change.page for change in changes if change.page]
-        _warn_of_renewal(session, [page for page in relinked if page.id not in moving])
         for change in changes:
-            session.write(change)
+            session.save(change, renews=False)
     return _result(session, pending or moves, sorted(change.path for change in changes))
 
 
@@ -91,6 +88,7 @@ def _plan(session: Session, old: str, new: str) -> dict[Page, str]:
         if paths.is_directory(new):
             new += paths.name_of(paths.respell(page.path if page else old))
         moves = {page: new} if page else {}
+    moves = _with_followers(tree, moves)
     _require_free_paths(tree, moves)
     moves |= _moved_before(tree, old, new, moves)
     if not moves:
@@ -153,23 +151,35 @@ def _index_shows_old_place(session: Session, moves: dict[Page, str]) -> bool:
     )
 
 
-def move_versions(session: Session, page: Page, path: str) -> None:
-    """Retitle a file's versions, unless it has a twin: they could be the twin's."""
-    if not session.dry_run and len(session.tree.matches(page.path)) == 1:
-        for version in versions_of(page.path, session.archive.pages):
-            session.workspace.notion.retitle(version.id, title_under(version, path))
+def _with_followers(tree: Tree, moves: dict[Page, str]) -> dict[Page, str]:
+    """A journal moves after its parts and digest, so that a repeat still finds it, and so them."""
+    following = {}
+    for journal, path in moves.items():
+        for page in tree.followers(journal):
+            if paths.is_earlier_part(page.path):
+                following[page] = f"{path}/{paths.name_of(paths.respell(page.path))}"
+            elif digest := paths.digest_of(path):
+                following[page] = digest
+    return following | moves
 
 
-def _warn_of_renewal(session: Session, pages: list[Page]) -> None:
-    today = session.workspace.today()
-    openings = session.workspace.read_all(pages, session.workspace.read_opening).contents
-    names = ", ".join(
-        page.path
-        for page, opening in openings.items()
-        if counts_days(opening.header.word("ttl")) and row_for(page, opening).expired(today)
-    )
-    if names:
-        session.warn(f"The move counts as an edit, so it renews the expired ttl of {names}.")
+def _settle_journals(session: Session, moves: dict[Page, str]) -> None:
+    """Halfway through a move a journal's pages are apart, so each must be private by itself."""
+    journals = {paths.journal_of(page.path) for page in moves}
+    for journal in filter(None, journals):
+        pages = session.tree.journal_pages(journal)
+        openings = session.workspace.read_all(pages, session.workspace.read_opening)
+        require_all(openings.unread)
+        for page, opening in openings.contents.items():
+            if opening.private:
+                session.make_private(private_with(session.tree, page.path))
+                break
+    moving = {page.id for page in moves}
+    for page, path in moves.items():
+        left = [one for one in session.tree.followers(page) if one.id not in moving]
+        for digest in left:
+            session.warn(f"{path} is no journal, so {digest.path} is forgotten.")
+        session.put_away(left)
 
 
 def _result(session: Session, moves: dict[Page, str], relinked: list[str]) -> Moved:

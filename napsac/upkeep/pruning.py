@@ -10,8 +10,16 @@ from napsac.format.dates import page_date
 from napsac.links.targets import Names
 from napsac.markdown.document import Document
 from napsac.memory.api import Memory
+from napsac.notion.pages import edited_at
 from napsac.results import Result
-from napsac.store.archive import archived_pages, day_and_path, half_archived, is_version
+from napsac.store.archive import (
+    archived_pages,
+    day_and_path,
+    forgotten,
+    half_archived,
+    is_edit_log,
+    is_version,
+)
 from napsac.store.index.survey import row_for
 from napsac.store.lookalikes import lookalikes
 from napsac.store.session import writing
@@ -61,7 +69,8 @@ def plan_prune(memory: Memory, *, keep: int | None = None) -> PrunePlan:
     tree = workspace.tree()
     readings = workspace.read_files(tree)
     files = readings.contents
-    reasons = _superseded(files) | _expired(files, workspace.today())
+    archived = archived_pages(workspace, tree)
+    reasons = _superseded(files, forgotten(archived)) | _expired(files, workspace.today())
     reasons = {page: reason for page, reason in reasons.items() if not _is_protected(page)}
     if keep is not None:
         others = {page: document for page, document in files.items() if page not in reasons}
@@ -79,7 +88,7 @@ def plan_prune(memory: Memory, *, keep: int | None = None) -> PrunePlan:
         unfinished=[page.title for page in half_archived(tree)],
         old_versions=[
             OldVersion(title=page.title, page_id=page.id)
-            for page in _old_versions(archived_pages(workspace, tree), workspace.today())
+            for page in _old_versions(archived, workspace.today())
         ],
         warning=readings.warning,
     )
@@ -98,13 +107,19 @@ def prune(memory: Memory, plan: PrunePlan) -> Pruned:
             if document.sha != shas[page.id]:
                 raise Conflict(f"{page.path} has changed since the plan was made. Prune again.")
         session.warn(files.warning)
-        session.put_away([*half_archived(session.tree), *_superseded_first(files.contents)])
+        going = [
+            page
+            for file in _superseded_first(files.contents)
+            for page in (*session.tree.followers(file), file)
+        ]
+        session.put_away([*half_archived(session.tree), *going])
         agreed = {version.page_id for version in plan.old_versions}
         archived = session.archive.pages if agreed else []
-        versions = [page for page in archived if page.id in agreed and is_version(page)]
+        still_old = _old_versions(archived, session.workspace.today())
+        versions = [page for page in still_old if page.id in agreed]
         session.put_away(versions, trash=True)
     return Pruned(
-        forgotten=[page.path for page in files.contents],
+        forgotten=[page.path for page in going],
         trashed_versions=[page.title for page in versions],
         warning=session.warning,
     )
@@ -112,8 +127,12 @@ def prune(memory: Memory, plan: PrunePlan) -> Pruned:
 
 def _old_versions(archived: list[Page], today: date) -> list[Page]:
     oldest_kept = (today - timedelta(days=VERSION_DAYS)).isoformat()
-    versions = filter(is_version, archived)
-    return [page for page in versions if day_and_path(page.title)[0] < oldest_kept]
+    return [
+        page
+        for page in archived
+        if (is_version(page) and day_and_path(page.title)[0] < oldest_kept)
+        or (is_edit_log(page) and page.edited.date().isoformat() < oldest_kept)
+    ]
 
 
 def _superseded_first(files: dict[Page, Document]) -> list[Page]:
@@ -124,7 +143,10 @@ def _superseded_first(files: dict[Page, Document]) -> list[Page]:
 
 def _is_protected(page: Page) -> bool:
     path = paths.respell(page.path)
-    return path == paths.PREFERENCES or path.startswith("profiles/")
+    # A journal's earlier parts go only with the journal, or its totals would be wrong.
+    return (
+        path == paths.PREFERENCES or path.startswith(paths.PROFILES) or paths.is_earlier_part(path)
+    )
 
 
 def _expired(files: dict[Page, Document], today: date) -> dict[Page, str]:
@@ -155,14 +177,26 @@ def _line_of_succession(page: Page, successors: dict[Page, Page]) -> list[Page]:
     return list(line)
 
 
-def _superseded(files: dict[Page, Document]) -> dict[Page, str]:
+def _superseded(files: dict[Page, Document], forgotten_files: list[Page]) -> dict[Page, str]:
     """Files that supersede each other in a ring would all go, so none of those is proposed."""
     successors = _successors(files)
     return {
         old: f"superseded by {new.path}"
         for old, new in successors.items()
         if _line_of_succession(old, successors)[-1] not in successors
+        and not _is_later_namesake(old, files[old], files[new], forgotten_files)
     }
+
+
+def _is_later_namesake(
+    page: Page, document: Document, successor: Document, forgotten_files: list[Page]
+) -> bool:
+    """Whether the file may have taken its path after the `supersedes` line was written."""
+    claimed = max(map(edited_at, successor.header_blocks))
+    if any(gone.path == page.path for gone in forgotten_files):
+        return page.edited >= claimed
+    # An import or a restore makes pages in any order.
+    return page.created > claimed and not document.header.word("imported")
 
 
 def _least_recent(files: dict[Page, Document], keep: int) -> dict[Page, str]:

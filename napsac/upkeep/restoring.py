@@ -1,6 +1,6 @@
 """Bringing a forgotten file back."""
 
-from napsac.errors import Conflict, NotFound
+from napsac.errors import Conflict, NotFound, Remedy
 from napsac.format import paths
 from napsac.memory.api import Memory
 from napsac.results import Result
@@ -28,12 +28,13 @@ def restore(memory: Memory, path: str, *, dry_run: bool = False) -> Restored:
     day, path = day_and_path(paths.normal(path))
     path = paths.as_given(path)
     with writing(memory.workspace, f"The restoration of {path}", dry_run=dry_run) as session:
-        restored = [one for one in session.tree.matches(path) if is_being_restored(session, one)]
+        restored = [one for one in session.tree.matches(path) if finish_restoring(session, one)]
         if restored:
             page = restored[0]
             session.warn("An earlier try had restored it.")
         else:
-            page = bring_back(session, _find(session, path, day))
+            page = _find(session, path, day)
+            bring_back(session, page)
     came_from = page.title if page.title != page.path else paths.ARCHIVE
     return Restored(path=page.path, url=page.url, came_from=came_from, warning=session.warning)
 
@@ -48,10 +49,31 @@ def bring_back(session: Session, page: Page) -> Page:
     if not session.dry_run:
         session.survey.add_placeholder_row(page, _PLACEHOLDER)
     session.move(page, page.path)
-    return page
+    _bring_back_followers(session, page, day_and_path(page.title)[0])
+    return page if session.dry_run else session.tree.existing(page.url)
 
 
-def is_being_restored(session: Session, file: Page) -> bool:
+def _bring_back_followers(session: Session, journal: Page, day: str) -> None:
+    """A journal's earlier parts and its digest, which were forgotten with it."""
+    if not paths.is_under(journal.path, paths.JOURNAL):
+        return
+    archived = forgotten(session.archive.pages)
+    family = [page for page in archived if paths.journal_of(page.path) == journal.path]
+    day = day or max((day_and_path(page.title)[0] for page in family), default="")
+    for page in reversed(family):
+        if day_and_path(page.title)[0] == day and not session.tree.matches(page.path):
+            session.move(page, page.path)
+
+
+def finish_restoring(session: Session, file: Page) -> bool:
+    """Whether a stopped run had begun to restore this file."""
+    is_unfinished = _is_being_restored(session, file)
+    if is_unfinished:
+        _bring_back_followers(session, file, "")
+    return is_unfinished
+
+
+def _is_being_restored(session: Session, file: Page) -> bool:
     entries = session.survey.index.by_page([file]).get(file.id, [])
     return any(entry.row.description == _PLACEHOLDER and not entry.row.updated for entry in entries)
 
@@ -60,10 +82,11 @@ def _find(session: Session, path: str, day: str) -> Page:
     for page in forgotten_as(path, session.archive.pages):
         if day in ("", day_and_path(page.title)[0]):
             return page
+    cause = f"{paths.ARCHIVE} has no {path}{f' of {day}' if day else ''}."
     if session.tree.matches(path):
-        hint = "The file is in the memory; `napsac undo` brings back an earlier version of it."
-    else:
-        held = ", ".join(sorted({page.path for page in forgotten(session.archive.pages)}))
-        hint = f"It holds {shorten(held, 300) or 'nothing'}. Look in Notion's trash too."
-    wanted = f"{path} of {day}" if day else path
-    raise NotFound(f"{paths.ARCHIVE} has no {wanted}. {hint}")
+        undo = Remedy("takes back its last write", "undo", (path,))
+        raise NotFound(f"{cause} The file is in the memory.", undo)
+    held = ", ".join(sorted({page.path for page in forgotten(session.archive.pages)}))
+    raise NotFound(
+        f"{cause} It holds {shorten(held, 300) or 'nothing'}. Look in Notion's trash too."
+    )

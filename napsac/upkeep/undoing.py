@@ -1,19 +1,27 @@
-"""A file's earlier versions, and bringing one back."""
+"""A file's earlier versions, and taking back its last write."""
 
-from napsac.errors import InvalidInput, NotFound, Remedy
+from collections.abc import Iterator
+from datetime import timedelta
+
+from napsac.errors import Conflict, InvalidInput, NotFound, Remedy
 from napsac.format import paths
-from napsac.markdown.document import Document
 from napsac.memory.api import Memory
 from napsac.results import Result
-from napsac.store.archive import archived_pages, forgotten, forgotten_as, versions_of
+from napsac.store import versions as kept
+from napsac.store.archive import forgotten, forgotten_as, is_version, newest_first
+from napsac.store.archiving import Archive
 from napsac.store.change import Change, unified_diff
+from napsac.store.failure import REWRITE
 from napsac.store.session import Session, writing
 from napsac.store.tree import Page, Tree
-from napsac.store.versions import text_of_version
-from napsac.store.workspace import Workspace
 from napsac.text.plain import plural, shorten
-from napsac.text.secrets import REDACTION, redacted
-from napsac.upkeep.restoring import bring_back, is_being_restored
+from napsac.text.secrets import REDACTION
+from napsac.upkeep.restoring import bring_back, finish_restoring
+
+# The last write's version, and above it those of a few tries at an undo that failed.
+_ENOUGH_FOR_AN_UNDO = 4
+# An assistant keeps a version and then rewrites the file, in two calls.
+_BETWEEN_TWO_CALLS = timedelta(minutes=2)
 
 
 class Version(Result):
@@ -29,7 +37,6 @@ class Version(Result):
 class History(Result):
     path: str
     versions: list[Version]
-    warning: str | None = None
 
 
 class Undone(Result):
@@ -42,91 +49,95 @@ class Undone(Result):
 
 
 def history(memory: Memory, path: str) -> History:
-    """The versions that were kept of a file, newest first. Small edits keep none."""
+    """The file's text before each write that removed or changed something, newest first.
+
+    A small edit keeps only its own lines, so its version also has what was added later.
+    """
     workspace, path = memory.workspace, paths.as_given(path)
     tree = workspace.tree()
-    archived = archived_pages(workspace, tree)
-    is_gone = not tree.matches(path) and _has_a_past(path, archived)
-    page = None if is_gone else tree.for_reading(path)[0]
-    path = page.path if page else path
-    kept = versions_of(path, archived)
-    texts = workspace.read_all(kept, lambda version: _read(workspace, version))
-    later_name, later_text = path, workspace.read(page).text if page else ""
+    archive = Archive(workspace, tree)
+    file = _gone(tree, archive, path) or tree.for_reading(path)[0]
+    later_name = file.path
+    later = kept.own_words(workspace.read(file).text) if file.id else ""
     versions = []
-    for number, version in enumerate(kept, 1):
-        if text := texts.contents.get(version):
-            diff = unified_diff(text, later_text, version.title, later_name)
-            versions.append(
-                Version(
-                    number=number, title=version.title, url=version.url, content=text, diff=diff
-                )
-            )
-            later_name, later_text = version.title, text
-    return History(path=path, versions=versions, warning=texts.warning)
+    for number, (version, text) in enumerate(_walk_back(later, archive.history.versions(file)), 1):
+        if version.text is not None:
+            diff = unified_diff(text, later, version.title, later_name)
+            title, url = version.title, version.url
+            versions.append(Version(number=number, title=title, url=url, content=text, diff=diff))
+            later_name, later = title, text
+    return History(path=file.path, versions=versions)
 
 
 def undo(
     memory: Memory, path: str, *, version: int | str | None = None, dry_run: bool = False
 ) -> Undone:
-    """Bring back a file's newest earlier version, or the one with this number or link.
+    """Take back the last write to a file, or go back to the version with this number or link.
 
     The text that it replaces is kept, so an undo can be undone. A forgotten file is restored.
     """
     path = paths.as_given(path)
     with writing(memory.workspace, f"The undo of {path}", dry_run=dry_run) as session:
-        page = _file_at(session.tree, path, session.archive.pages)
-        path = page.path if page else path
-        archived = [] if page else forgotten_as(path, session.archive.pages)
-        if page and version is None and is_being_restored(session, page):
-            undone = Undone(path=path, url=page.url, came_from=paths.ARCHIVE, changed=True)
-        elif archived and version is None:
-            gone = bring_back(session, archived[0])
+        gone = _gone(session.tree, session.archive, path)
+        file = gone or session.tree.existing(path)
+        if version is not None:
+            undone = _revert(session, file, str(version).strip(), is_gone=gone is not None)
+        elif gone and gone.id:
+            bring_back(session, gone)
             undone = Undone(path=gone.path, url=gone.url, came_from=gone.title, changed=True)
+        elif gone:
+            raise NotFound(f"{path} is gone. Restore it from Notion's trash.", _listing(path))
+        elif finish_restoring(session, file):
+            undone = Undone(path=file.path, url=file.url, came_from=paths.ARCHIVE, changed=True)
         else:
-            undone = _revert(session, path, page, version)
+            undone = _revert(session, file, None, is_gone=False)
     return undone.model_copy(update={"warning": session.warning})
 
 
-def _has_a_past(path: str, archived: list[Page]) -> bool:
-    return bool(versions_of(path, archived) or forgotten_as(path, archived))
-
-
-def _file_at(tree: Tree, path: str, archived: list[Page]) -> Page | None:
-    """None if the file is gone, but has left something in the archive."""
-    if not tree.matches(path) and _has_a_past(path, archived):
+def _gone(tree: Tree, archive: Archive, path: str) -> Page | None:
+    """The forgotten file that had this path. It has no id if only its versions are left."""
+    if tree.matches(path):
         return None
     if paths.is_directory(path):
-        gone = {page.path for page in forgotten(archived) if paths.is_in(page.path, path)}
+        gone = {page.path for page in forgotten(archive.pages) if paths.is_in(page.path, path)}
         if gone:
             names = shorten(", ".join(sorted(gone)), 1000)
             raise InvalidInput(f"Give the path of one file at a time: {names}.")
-    return tree.existing(path)
+    for page in forgotten_as(path, archive.pages):
+        return page
+    for page in newest_first(path, list(filter(is_version, archive.pages))):
+        return Page("", page.path, page.edited, "", path=page.path)
+    return None
 
 
-def _read(workspace: Workspace, version: Page) -> str | None:
-    return text_of_version(workspace.notion.children(version.id))
+def _walk_back(text: str, versions: list[kept.Version]) -> Iterator[tuple[kept.Version, str]]:
+    for version in versions:
+        text = version.text_before(text)
+        yield version, text
 
 
-def _revert(session: Session, path: str, page: Page | None, wanted: int | str | None) -> Undone:
-    present = session.read(page) if page else None
-    version, text = _choose(session, path, wanted, present)
-    if page and present:
-        text = _with_keys_of(present, text)
-        change = Change.rewriting(page, present, text)
+def _revert(session: Session, file: Page, wanted: str | None, *, is_gone: bool) -> Undone:
+    present = session.workspace.read(file) if file.id else None
+    later = kept.own_words(present.text) if present else ""
+    if wanted is None:
+        versions = session.archive.history.versions(file, newest=_ENOUGH_FOR_AN_UNDO)
+        version, text = _last_write(file, later, versions)
     else:
-        change = Change.creating(paths.valid_spelling(version.path), text)
-    if REDACTION in text:
+        version, text = _named(file, later, session.archive.history.versions(file), wanted)
+    if present is None:
+        change = Change.creating(paths.valid_spelling(file.path), text)
+    else:
+        page = bring_back(session, file) if is_gone else file
+        change = Change.rewriting(page, present, text)
+        if change.writes:
+            # Even if no line goes, since an undo can be undone.
+            session.keep(change)
+    if REDACTION in text and REDACTION not in later:
         session.warn(f"Where that version had a key, it now has {REDACTION}.")
-    is_kept = change.writes and session.keep_version(change)
-    if change.writes and (not is_kept or change.loss.is_large(whole_file=False)):
-        # The lines that go include any small edits made since that version.
-        session.report_loss(change, is_kept=is_kept)
-    # A plain repeat would take the version that this try has just kept.
-    remedy = Remedy("finishes it", "undo", (path, version.url))
-    saved = session.write(change, remedy=remedy, is_kept=is_kept)
+    # A small edit's lines have no sure place in a half-written page.
+    again = Remedy("finishes it", "undo", (file.path, version.url)) if version.page else REWRITE
+    saved = session.save(change, keep=False, remedy=again)
     session.warn(change.warning)
-    if present and present.private and not change.new.private:
-        session.warn("That version has no `sync: false`, so joined documents now include the file.")
     return Undone(
         path=change.path,
         url=saved.url if saved.id else None,
@@ -136,38 +147,74 @@ def _revert(session: Session, path: str, page: Page | None, wanted: int | str | 
     )
 
 
-def _with_keys_of(present: Document, text: str) -> str:
-    """No version holds a key, so a line that the file still has must not lose its own."""
-    lines_with_keys = {redacted(line): line for line in present.text.split("\n")}
-    return "\n".join(lines_with_keys.get(line, line) for line in text.split("\n"))
+def _last_write(file: Page, present: str, versions: list[kept.Version]) -> tuple[kept.Version, str]:
+    """The newest version, if it is sure to be the text just before the file's last change."""
+    versions = [version for version in versions if version.text is not None]
+    mark = kept.mark_of(present)
+    if not versions:
+        raise NotFound(
+            f"No earlier version of {file.path} is kept. Adding lines keeps none: to take those "
+            "back, remove them."
+        )
+    version = _past_failed_undos(versions, mark)
+    text = version.text_before(present)
+    if not _led_to(version, file, mark):
+        doubt = "has changed since its newest version was kept, as when lines are added"
+    elif version.label and version.label.before != kept.mark_of(text):
+        doubt = "has a newest version that was itself changed, as by an erasure"
+    elif _may_finish_a_stopped_write(version, versions):
+        doubt = "was given this text twice, and the first write may have been stopped halfway"
+    else:
+        return version, text
+    raise Conflict(
+        f"{file.path} {doubt}. So an undo might take back more or less than the last write, and "
+        "nothing was changed. Name the version to go back to: 1 is the newest.",
+        _listing(file.path),
+    )
 
 
-def _choose(
-    session: Session, path: str, wanted: int | str | None, present: Document | None
-) -> tuple[Page, str]:
-    versions = versions_of(path, session.archive.pages)
-    if wanted is not None:
-        version = _named(versions, path, str(wanted).strip())
-        if text := _read(session.workspace, version):
-            return version, text
-        raise InvalidInput(f"{version.url} holds no whole text. Choose another version.")
+def _past_failed_undos(versions: list[kept.Version], mark: str) -> kept.Version:
+    """An undo that kept the present text and then failed has left the mirror of the last write."""
+    top = versions[0].label
     for version in versions:
-        # A write that kept a version and then failed left one that is the same as the file.
-        text = _read(session.workspace, version)
-        if text and not (present and Document.from_text(text).sha == present.sha):
+        label = version.label
+        if not (top and label) or (label.before, label.after) == (top.after, mark):
+            return version if top and top.before == mark else versions[0]
+        if (label.before, label.after) != (top.before, top.after):
+            break
+    return versions[0]
+
+
+def _led_to(version: kept.Version, file: Page, mark: str) -> bool:
+    if version.label:
+        return version.label.after == mark
+    return version.page is not None and file.edited <= version.page.created + _BETWEEN_TWO_CALLS
+
+
+def _may_finish_a_stopped_write(version: kept.Version, versions: list[kept.Version]) -> bool:
+    """A stopped rewrite and its repeat keep a version each. The second mixes both texts."""
+    for first in versions[versions.index(version) + 1 :][:1]:
+        if first.page and first.label and version.label:
+            is_same_goal = first.label.after == version.label.after
+            return is_same_goal and first.label.before != version.label.before
+    return False
+
+
+def _named(
+    file: Page, present: str, versions: list[kept.Version], name: str
+) -> tuple[kept.Version, str]:
+    for number, (version, text) in enumerate(_walk_back(present, versions), 1):
+        is_its_page = version.page is not None and paths.page_named_by(name) == version.page.id
+        if is_its_page or name in (str(number), version.title, version.url):
+            if version.text is None:
+                raise InvalidInput(f"{version.url} holds no whole text. Choose another version.")
             return version, text
     raise NotFound(
-        f"No earlier version of {path} is kept. A small edit keeps none: change the line back, "
-        "or look in the page's history in Notion."
+        f"{file.path} has {plural(len(versions), 'earlier version')}, and {name[:80]} is not "
+        "among them.",
+        _listing(file.path),
     )
 
 
-def _named(versions: list[Page], path: str, name: str) -> Page:
-    for number, version in enumerate(versions, 1):
-        if name in (str(number), version.title) or paths.page_named_by(name) == version.id:
-            return version
-    raise NotFound(
-        f"{path} has {plural(len(versions), 'earlier version')}, and {name[:80]} is not among "
-        "them.",
-        Remedy("lists them", "history", (path,)),
-    )
+def _listing(path: str) -> Remedy:
+    return Remedy("lists the versions", "history", (path,))

@@ -69,10 +69,8 @@ class _Mover:
 
     def _keep_version(self, file: SourceFile, page: Page, there: Document) -> None:
         """Even for a small change, since nobody sees which lines a migration replaces."""
-        if self.session.keep_version(Change.rewriting(page, there, file.text(UNFINISHED))):
-            self.session.warn("`napsac undo PATH` brings back a page that was overwritten.")
-        else:
-            self.session.warn(f"{page.path} was overwritten, and no version was kept.")
+        self.session.keep(Change.rewriting(page, there, file.text(UNFINISHED)))
+        self.session.warn("`napsac undo PATH` brings back a page that was overwritten.")
 
     def _write(self, file: SourceFile, page: Page | None, there: Document | None) -> str | None:
         """Returns what is wrong, unless the page reads back as the file."""
@@ -99,9 +97,9 @@ class _Mover:
         self, file: SourceFile, page: Page | None, there: Document | None, text: str
     ) -> tuple[Page, Document]:
         if page and there:
-            page = self.session.write(Change.rewriting(page, there, text))
+            page = self.session.save(Change.rewriting(page, there, text), keep=False)
         else:
-            page = self.session.write(Change.creating(file.path, text))
+            page = self.session.save(Change.creating(file.path, text))
         return page, self.session.read(page)
 
 

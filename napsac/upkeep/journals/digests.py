@@ -108,9 +108,7 @@ class _Run:
         folded, rebuilt = 0, []
         if rebuild and self.page:
             # People may have edited the digest, and no note would bring that back.
-            self.session.keep_version(
-                Change.rewriting(self.page, self.document, join(self.header, ""))
-            )
+            self.session.keep(Change.rewriting(self.page, self.document, join(self.header, "")))
         for kind, notes in self.notes.items():
             old = next((one for one in self.sections if is_for(one, kind)), None)
             done = 0 if rebuild or old is None else old.folded(notes)
@@ -207,5 +205,5 @@ class _Run:
         else:
             change = Change.creating(self.path, self.text)
         if change.writes:
-            self.page, self.changed = self.session.write(change), True
+            self.page, self.changed = self.session.save(change, keep=False), True
             self.document = self.session.read(self.page)

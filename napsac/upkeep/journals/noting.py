@@ -1,8 +1,7 @@
 """A project's journal: one dated bullet per note, only ever added to."""
 
 import re
-from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 
 from napsac.errors import InvalidInput, PartlySaved
 from napsac.format import paths
@@ -10,9 +9,7 @@ from napsac.format.header import Header
 from napsac.format.rules import NOTE_TYPES
 from napsac.markdown.blocks import PAGE_SIZE
 from napsac.markdown.document import Document, join
-from napsac.markdown.runs import Block
 from napsac.memory.api import Memory
-from napsac.notion.pages import END, edited_at
 from napsac.results import Result
 from napsac.store.change import Change
 from napsac.store.failure import reporting_failure
@@ -93,24 +90,9 @@ def _ends_with(opening: Document, line: str) -> bool:
 
 
 def _add(session: Session, page: Page, opening: Document, line: str) -> None:
-    workspace = session.workspace
-    known = {block["id"] for block in opening.blocks}
-    minute = workspace.notion.connection.now().replace(second=0, microsecond=0)
-
-    def is_new(block: Block) -> bool:
-        # Past the first hundred blocks, only its time tells a new block from an old one.
-        return block["id"] not in known and (
-            _is_whole(opening) or datetime.fromisoformat(block["created_time"]) >= minute
-        )
-
     try:
-        with reporting_failure(workspace, "The note"), session.changing(page):
-            created = workspace.notion.insert(
-                page.id,
-                Document.from_text(line).blocks,
-                END,
-                lambda blocks: list(filter(is_new, blocks)),
-            )
+        with reporting_failure(session.workspace, "The note"):
+            session.add_at_end(page, opening, Document.from_text(line).blocks)
     except PartlySaved as error:
         # A repeat sees the note only if the journal, with it, is still read in one request.
         if len(opening.blocks) + 1 < PAGE_SIZE:
@@ -119,4 +101,3 @@ def _add(session: Session, page: Page, opening: Document, line: str) -> None:
             f"The note may be saved. Look at the end of {page.path} before you repeat it. "
             f"{error.__cause__}"
         ) from error
-    session.note_change(replace(page, edited=edited_at(created[-1])), opening)
