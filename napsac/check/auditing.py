@@ -84,6 +84,16 @@ def audit(
     )
 
 
+def examine(memory: Memory) -> tuple[Snapshot, list[Finding]]:
+    """What an audit finds, with every page that it read, so that none need be read again."""
+    workspace = memory.workspace
+    snapshot = take_snapshot(Survey.take(workspace), RULES, {})
+    snapshot = with_non_files(snapshot, workspace, {})
+    ignored = snapshot.conventions.settings["ignored rules"]
+    found = _run(snapshot, [rule for rule in RULES.values() if rule.id not in ignored])
+    return snapshot, [one.finding for one in found if not one.is_optional]
+
+
 def _identity(finding: Finding) -> tuple[str, str, str]:
     return finding.rule, finding.url, finding.message
 
