@@ -37,6 +37,9 @@ JOBS: dict[str, Job] = {
     "list": lambda memory: memory.list(),
     "get": lambda memory: memory.get(PATH),
     "change one line": lambda memory: memory.update(PATH, "moved to June", replace="of week 20"),
+    "change a fact": lambda memory: memory.change(PATH, "week 20", "June"),
+    "append a line": lambda memory: memory.update(PATH, "- Kofi signs off.", append=True),
+    "remember a fact": lambda memory: memory.remember(PATH, "Kofi signs off."),
     "new file": lambda memory: memory.update("projects/new", file_text(0, 40)),
     "cold search": lambda memory: memory.search("Who approves the cutover of ledger 7?"),
 }

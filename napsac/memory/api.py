@@ -10,7 +10,8 @@ from typing import Any, Self
 import httpx
 
 from napsac.format.addresses import find_page_id, page_id
-from napsac.memory import reading, setup
+from napsac.memory import facts, reading, setup
+from napsac.memory.fact_results import Facts, FactSaved
 from napsac.memory.results import GetResult, InitResult, ListResult, UpdateResult
 from napsac.memory.tools import checked_arguments
 from napsac.memory.update import Request, update_file
@@ -156,6 +157,44 @@ class Memory:
         """
         request = Request(path, content, sha, append, replace, keep)
         return update_file(self.workspace, request, dry_run=dry_run)
+
+    def remember(
+        self,
+        path: str,
+        text: str,
+        source: str | None = None,
+        day: date | str | None = None,
+        *,
+        dry_run: bool = False,
+    ) -> FactSaved:
+        """Add a fact to a file, which is made if need be. `day` is by default today, local time."""
+        return facts.remember(self.workspace, path, text, source, day, dry_run=dry_run)
+
+    def change(
+        self,
+        path: str,
+        old: str,
+        new: str,
+        source: str | None = None,
+        day: date | str | None = None,
+        *,
+        dry_run: bool = False,
+    ) -> FactSaved:
+        """Put `new` for `old` in the one fact that holds it, which keeps `old` with its date."""
+        return facts.change(self.workspace, path, old, new, source, day, dry_run=dry_run)
+
+    def facts(
+        self,
+        path: str | None = None,
+        since: date | str | None = None,
+        as_of: date | str | None = None,
+    ) -> Facts:
+        """The facts of a file, or of the files in a directory or the memory that are not private.
+
+        `since` keeps those said, changed or done since. `as_of` leaves out those first said later,
+        and gives the others `then`. Each is a date, or a number of days back such as `7d`.
+        """
+        return facts.list_facts(self.workspace, path, since, as_of)
 
     def search(
         self,

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from itertools import chain
-from os.path import commonprefix
 from typing import NamedTuple
 
 from napsac.format.facts import read_fact
@@ -62,13 +61,18 @@ class _Passage(NamedTuple):
 
 
 def _without_past(line: str) -> str:
-    """The line with spaces for a fact's date and earlier values, so that all else stays in place."""
+    """With spaces for a fact's date and earlier values, so that all else stays in place."""
     fact = read_fact(line)
     if not fact.bracket:
         return line
     source_ends = len(line) - len("".join(fact.clauses) + fact.closing)
     before_source = (fact.marker + fact.text).ljust(source_ends - len(fact.typed_source))
     return (before_source + fact.typed_source).ljust(len(line))
+
+
+def _blanked_out(text: str, current: str) -> str:
+    """What `_without_past` took from the text."""
+    return "".join(" " if char == kept else char for char, kept in zip(text, current, strict=True))
 
 
 class Text:
@@ -83,8 +87,8 @@ class Text:
         current = "\n".join(map(_without_past, self.text.split("\n")))
         passages = []
         for found in _PASSAGE.finditer(self.text):
-            now = current[found.start() : found.end()].rstrip()
-            past = "" if now == found[0] else found[0][len(commonprefix([now, found[0]])) :]
+            now = current[found.start() : found.end()]
+            past = "" if now == found[0] else _blanked_out(found[0], now)
             past_terms = {*terms_in(past), *other_terms_in(past)} if past else set()
             passages.append(_Passage(found.span(), terms_in(now), other_terms_in(now), past_terms))
         return passages

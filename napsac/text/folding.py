@@ -12,11 +12,9 @@ _OPTIONAL_MARKS = regex.compile(
     r"(?V1)[\u0300-\u036f\u0640[\p{Mn}&&[\p{scx=Arabic}\p{scx=Hebrew}\p{scx=Syriac}]]]"
 )
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
-_PLAIN_LETTERS = {
-    **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "’": "'"}),
-    # Arabic letters that are typed in more than one way, and its separators in numbers.
-    **str.maketrans("ٱىیکة\u066c\u066b", "اييكه,."),
-}
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "’": "'"})
+# Letters that are typed in more than one way, and the separators of thousands and decimals.
+_ARABIC_VARIANTS = str.maketrans("ٱىیکة\u066c\u066b", "اييكه,.")
 
 
 def caseless(text: str) -> str:
@@ -30,4 +28,4 @@ def fold(text: str) -> str:
         return text.lower()
     decomposed = unicodedata.normalize("NFKD", INVISIBLE.sub("", text))
     bare = _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), _OPTIONAL_MARKS.sub("", decomposed))
-    return caseless(bare).translate(_PLAIN_LETTERS)
+    return caseless(bare).translate(_PLAIN_LETTERS).translate(_ARABIC_VARIANTS)

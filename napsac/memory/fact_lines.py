@@ -1,0 +1,137 @@
+"""The facts among a file's lines, and the text once one of them is changed. Pure."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from napsac.errors import InvalidInput
+from napsac.format.facts import FactLine, new_fact, read_fact
+from napsac.markdown.block_parser import Element, ElementKind, first_element, parse_blocks
+from napsac.markdown.inline_parser import parse_inline
+from napsac.markdown.inline_writer import CHANGES_A_BULLET, read_inline, write_inline
+from napsac.markdown.runs import Run, merge, text_of
+from napsac.text.folding import fold
+from napsac.text.plain import one_line, shorten
+from napsac.text.words import splits_a_word
+
+_TYPED_MARKER = re.compile(r"(?:- +)?(\[[ xX]\] +)?")
+_MOST_SHOWN = 8
+
+
+class Placed(NamedTuple):
+    """A fact, and the lines of the body that it takes."""
+
+    fact: FactLine
+    lines: slice
+
+
+def facts_in(body: str) -> list[Placed]:
+    """Every list item at any depth, and other prose if it is dated. Code and tables hold none."""
+    return list(_facts_among(parse_blocks(body)[0], body.split("\n"), in_item=False))
+
+
+def _facts_among(elements: list[Element], lines: list[str], *, in_item: bool) -> Iterator[Placed]:
+    for position, element in enumerate(elements):
+        if element.kind == ElementKind.PARAGRAPH:
+            is_item = in_item and position == 0
+            yield from (one for one in _split(element, lines) if is_item or one.fact.bracket)
+        is_item = element.kind == ElementKind.ITEM
+        yield from _facts_among(element.children, lines, in_item=is_item)
+
+
+def _split(paragraph: Element, lines: list[str]) -> Iterator[Placed]:
+    """A fact may take several lines, and ends at its bracket."""
+    start, end = paragraph.first_line, paragraph.first_line + paragraph.text.count("\n") + 1
+    for stop in range(start + 1, end + 1):
+        if stop == end or read_fact(lines[stop - 1]).bracket:
+            yield Placed(read_fact("\n".join(lines[start:stop])), slice(start, stop))
+            start = stop
+
+
+def first_line(text: str, day: date, source: str | None) -> str:
+    """The bullet for a new fact. It is a to-do if the text opens with a box."""
+    typed = _TYPED_MARKER.match(text)
+    box, words = (typed[1] or "", text[typed.end() :]) if typed else ("", text)
+    return new_fact(_as_words(words), day, source, marker=f"- {box}").line
+
+
+def _as_words(text: str) -> str:
+    """Escaped if a bullet would take its start for a mark, as in `# of seats` or `17. Mai`."""
+    is_prose = first_element(f"{text} (x)").kind == ElementKind.PARAGRAPH
+    if is_prose and not CHANGES_A_BULLET.match(text):
+        return text
+    digits = len(text) - len(text.lstrip("0123456789"))
+    return f"{text[:digits]}\\{text[digits:]}"
+
+
+def words_of(fact: FactLine) -> str:
+    """Its text without what only the bullet needs: that escape, and the indent of later lines."""
+    text = "\n".join(line.strip() for line in fact.text.split("\n"))
+    unescaped = text.replace("\\", "", 1)
+    return unescaped if _as_words(unescaped) == text else text
+
+
+def the_fact_with(old: str, facts: Sequence[Placed], path: str) -> Placed:
+    """The one whose current text holds `old`, as it is spelled or as it reads in Notion."""
+    holders = [one for one in facts if _starts(old, one.fact.text) or _seen(old, one.fact.text)]
+    if len(holders) == 1:
+        return holders[0]
+    quoted = repr(shorten(old, 60))
+    if holders:
+        raise InvalidInput(
+            f"{len(holders)} facts in {path} hold {quoted}: {_shown(holders)}. "
+            "Include more of the text around it."
+        )
+    near = [one for one in facts if fold(old) in fold(one.fact.line)]
+    others = f"Nearest: {_shown(near)}" if near else f"It has: {_shown(facts) or 'no facts'}"
+    raise InvalidInput(f"No fact in {path} holds {quoted} now. {others}.")
+
+
+def _shown(facts: Sequence[Placed]) -> str:
+    lines = [shorten(one_line(one.fact.text + one.fact.bracket), 160) for one in facts]
+    more = f" and {len(lines) - _MOST_SHOWN} more" if len(lines) > _MOST_SHOWN else ""
+    return ", ".join(f"“{line}”" for line in lines[:_MOST_SHOWN]) + more
+
+
+def _starts(value: str, text: str) -> list[int]:
+    """Where the value stands whole: 7% is not in 17%, nor Ann in Annual."""
+    # A lookahead finds overlapping places too.
+    starts = (found.start() for found in re.finditer(f"(?={re.escape(value)})", text))
+    return [
+        start
+        for start in starts
+        if not splits_a_word(text, start) and not splits_a_word(text, start + len(value))
+    ]
+
+
+def _seen(value: str, text: str) -> list[int]:
+    """The same in the text as Notion shows it, without marks, escapes and links' addresses."""
+    shown = text_of(parse_inline(value, {}))
+    return _starts(shown, text_of(parse_inline(text, {}))) if shown else []
+
+
+def with_value(text: str, old: str, new: str) -> str:
+    """A fact's text with `new` in place of `old`, which must stand in it once."""
+    spelled, seen = _starts(old, text), _seen(old, text)
+    cuts_an_escape = bool(spelled and seen) and text.endswith("\\", 0, spelled[0])
+    if len(spelled) == 1 and len(seen) <= 1 and not cuts_an_escape:
+        start = spelled[0]
+        return _as_words(text[:start] + new + text[start + len(old) :])
+    if len(seen) == 1:
+        return _as_words(_with_value_as_seen(text, seen[0], old, new))
+    raise InvalidInput(
+        f"{shorten(old, 60)!r} stands more than once in “{shorten(one_line(text), 160)}”. "
+        "Include more of the text around it."
+    )
+
+
+def _with_value_as_seen(text: str, start: int, old: str, new: str) -> str:
+    """For a value with marks inside it. The new one takes the look of its first character."""
+    letters = [run._replace(text=char) for run in parse_inline(text, {}) for char in run.text]
+    end, look = start + len(text_of(parse_inline(old, {}))), letters[start]
+    value = [
+        Run(run.text, run.styles | look.styles, run.link or look.link)
+        for run in read_inline(new, {})
+    ]
+    return write_inline(merge([*letters[:start], *value, *letters[end:]]), {})
