@@ -16,9 +16,9 @@ ROOT = Path(__file__).resolve().parents[1]
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 LINKING = [*DOCS, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
 LAYERS = [
-    *("cli", "demo", "agents", "doctor", "check", "pack", "upkeep", "hosts", "memory", "search"),
-    *("links", "store", "notion", "rewrite", "markdown", "format", "text", "sandbox"),
-    *("results", "errors"),
+    *("cli", "demo", "dashboard", "agents", "doctor", "check", "pack", "upkeep", "hosts"),
+    *("memory", "search", "links", "store", "notion", "rewrite", "markdown", "format", "text"),
+    *("sandbox", "results", "errors"),
 ]
 
 
