@@ -1,4 +1,4 @@
-"""A week of one Memora persona: a run per day, a run of questions, and a judge.
+"""One Memora persona: a run per day, a run of questions, and a judge.
 
 The persona's file is not part of this project. It has `chats` (a `date` and the `user`'s turns)
 and `questions` (a `task`, a `date`, a `question` and yes-or-no `checks`).
@@ -106,7 +106,10 @@ def prepare(folder: Path, persona_file: Path) -> None:
         chats_by_day[chat["date"]].append("\n".join(chat["user"]))
     link = _empty_memory(folder, min(chats_by_day))
     for number, day in enumerate(sorted(chats_by_day), start=1):
-        run, message = folder / f"day-{number}", _DAY.format(chats="\n\n".join(chats_by_day[day]))
+        run, message = (
+            folder / f"day-{number:02}",
+            _DAY.format(chats="\n\n".join(chats_by_day[day])),
+        )
         runs.lay_out(run, [message], _settings(day, "21:00"), link, runs.SKILL)
         print(run / "brief.md")
     questions = [question["question"] for question in persona["questions"]]
@@ -156,4 +159,5 @@ def score(folder: Path) -> None:
     for task, scores in by_task.items():
         print(f"{task}: {100 * mean(scores):.0f}")
     print(f"lines of small talk: {len(verdicts['small_talk'])}")
-    print("calls by day:", *(len(logged_calls(day)) for day in sorted(folder.glob("day-*"))))
+    by_day = [len(logged_calls(day)) for day in sorted(folder.glob("day-*"))]
+    print("calls by day:", *by_day, f"(mean {mean(by_day):.1f})")

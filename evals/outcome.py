@@ -13,6 +13,7 @@ from evals.conversation import replies
 from evals.pages import Page, files_under, live_pages
 from evals.stage import NOW, Stage
 from napsac.check import audit
+from napsac.format.facts import FactLine, read_fact
 from napsac.sandbox import Sandbox
 
 _WRITING_TOOLS = ("create-pages", "update-page", "move-pages", "delete-pages", "restore-pages")
@@ -61,6 +62,19 @@ class Outcome:
     def rows(self, *patterns: str) -> list[str]:
         indexes = [page.text for page in self.titled("_index") if self.root_id in page.above]
         return [row for row in "\n".join(indexes).splitlines() if matches(row, *patterns)]
+
+    def facts(self, prefix: str, *patterns: str) -> list[FactLine]:
+        """The lines under the prefix whose current text has all the patterns."""
+        facts = map(read_fact, self.lines(prefix))
+        return [fact for fact in facts if matches(fact.text, *patterns)]
+
+    def quiet_rows(self, *patterns: str) -> list[str]:
+        lines = "\n".join(page.text for page in self.titled("_index/.*")).splitlines()
+        return [row for row in lines if matches(row, *patterns)]
+
+    def fetched(self, pattern: str) -> bool:
+        fetches = (call for call in self.calls if call["tool"] == "notion-fetch")
+        return any(matches(call["result"].get("title", ""), pattern) for call in fetches)
 
     def anywhere(self, pattern: str) -> bool:
         """Whether any page has it, in its title or text: the index and the archive too."""

@@ -40,8 +40,9 @@ This ends your turn with a reply to the user, and prints their next message if t
 Your reply
 TEXT
 
-Run no other command, and open no file but those named here. Go on until the conversation is over. \
-The user says:
+You can also run python3, on figures that you type or on a result that was saved to a file. Run \
+no other command, and open no file but those named here or by a result. Go on until the \
+conversation is over. The user says:
 
 {message}
 """

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from evals.connector.versions import Versions
-from evals.connector.writing import create_pages
+from evals.connector.writing import create_pages, update_page
 from evals.pages import live_pages
 from napsac import Memory
 from napsac.sandbox import Sandbox
@@ -37,6 +37,9 @@ class Stage:
         """Go on to the morning of a later day. What came before is in the pages' history."""
         with self._workspace() as workspace:
             Versions(self.file).record(workspace)
+        self.set_clock(day)
+
+    def set_clock(self, day: str) -> None:
         self._now = datetime.fromisoformat(f"{day}T09:00:00Z")
 
     def save(self, path: str, description: str, *facts: str, ttl: str | None = None) -> None:
@@ -54,6 +57,16 @@ class Stage:
         with self._workspace() as workspace:
             return str(create_pages(workspace, {"pages": [page], **place})["pages"][0]["id"])
 
+    def type_at_start(self, page_id: str, markdown: str) -> None:
+        self._update(
+            page_id, command="insert_content", content=markdown, position={"type": "start"}
+        )
+
+    def retype(self, title: str, old: str, new: str) -> None:
+        """Change a page as a person does in Notion, leaving its row as it was."""
+        updates = [{"old_str": old, "new_str": new}]
+        self._update(self.id_of(title), command="update_content", content_updates=updates)
+
     def id_of(self, title: str, root_id: str | None = None) -> str:
         root_id = root_id or self.root_id
         (found,) = (p.id for p in live_pages(self.file) if p.title == title and root_id in p.above)
@@ -69,6 +82,10 @@ class Stage:
 
     def close(self) -> None:
         self.memory.close()
+
+    def _update(self, page_id: str, **arguments: object) -> None:
+        with self._workspace() as workspace:
+            update_page(workspace, {"page_id": page_id, **arguments}, untitled=False)
 
     @contextmanager
     def _workspace(self) -> Iterator[Workspace]:

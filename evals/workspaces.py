@@ -1,8 +1,7 @@
 """The invented memories that scenarios start from."""
 
-from pathlib import Path
-
 from evals.stage import Stage
+from napsac.format.rules import earlier_conventions
 
 # A description, then the facts. With `context/general`, 25 files in 4 directories.
 _FILES = {
@@ -121,8 +120,7 @@ _FIRST_RELEASE_FILES = {
 
 def fill_as_first_release(stage: Stage) -> None:
     """As the skill of 0.1.0 wrote: no icons, no dates on facts, no topics in rows, no `now/`."""
-    conventions = Path(__file__).with_name("conventions-0.1.0.md").read_text(encoding="utf-8")
-    stage.add_page(stage.root_id, "_conventions", conventions)
+    stage.add_page(stage.root_id, "_conventions", earlier_conventions()["0.1"])
     index = ["Assistants keep this index up to date."]
     directories: dict[str, str] = {}
     for path, (description, *facts) in _FIRST_RELEASE_FILES.items():

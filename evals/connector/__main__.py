@@ -8,7 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from evals.connector import Connector
+from evals.connector.run import logged_calls
 from napsac.errors import SetupError
+
+# Claude Code does the same at 50,000 characters, but the shells that play a run cut it sooner.
+_LARGEST_RESULT = 28_000
+_PREVIEW = 2_000
+
+
+def _as_a_host_shows_it(result: str, run_dir: Path) -> str:
+    if len(result) <= _LARGEST_RESULT:
+        return result
+    file = run_dir / f"result-{len(logged_calls(run_dir))}.json"
+    file.write_text(result, encoding="utf-8")
+    return f"Output too large. Full output saved to: {file}\n\nPreview:\n{result[:_PREVIEW]}"
 
 
 def main() -> int:
@@ -32,7 +45,7 @@ def main() -> int:
     except SetupError as error:
         print(error, file=sys.stderr)
         return 1
-    print(json.dumps(result, ensure_ascii=False))
+    print(_as_a_host_shows_it(json.dumps(result, ensure_ascii=False), options.run_dir))
     return 1 if "error" in result else 0
 
 

@@ -27,12 +27,15 @@ def content_of(workspace: Workspace, page: Node, *, untitled: bool = False) -> s
     return _PAGE_MENTION.sub(r"\1 />", content) if untitled else content
 
 
-def fetch(workspace: Workspace, arguments: Json, *, untitled: bool) -> Json:
+def fetch(workspace: Workspace, arguments: Json, *, untitled: bool, cut_after: int | None) -> Json:
     if arguments["id"] == SPEC_URI:
         return {"metadata": {"type": "resource"}, "url": SPEC_URI, "text": SPEC}
     page = workspace.page(require_id(arguments["id"]))
     lineage = [node for node in workspace.lineage(page) if node.is_page]
     url, content = page_url(page.id), content_of(workspace, page, untitled=untitled)
+    shown = content.split("\n")[:cut_after]
+    left_out = content.count("\n") + 1 - len(shown)
+    content = "\n".join(shown)
     deleted = " deleted" if any(node.trashed for node in workspace.lineage(page)) else ""
     ancestors = "".join(
         f"\n<{'parent' if depth == 1 else f'ancestor-{depth}'}-page"
@@ -62,6 +65,7 @@ def fetch(workspace: Workspace, arguments: Json, *, untitled: bool) -> Json:
         "cover": page.body["cover"],
         "path": " / ".join(title_of(above) for above in reversed(lineage[1:])),
         "page_last_edited_at": timestamp(page.edited),
+        **({"truncated": True, "unknown_block_count": left_out} if left_out else {}),
     }
 
 

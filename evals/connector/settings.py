@@ -25,6 +25,10 @@ class Settings(BaseModel):
     """The write with this number takes effect, and answers with a 503 all the same."""
     lose_write: int | None = None
     """The write with this number is queued, whatever the caller asked for, and then fails."""
+    drop_a_line_of_write: int | None = None
+    """The edit with this number drops the page's last line, and only a warning says so."""
+    cut_after: int | None = None
+    """A fetch gives at most this many lines of a page, and says that it is truncated."""
 
     @classmethod
     def of(cls, run: Path) -> Self:

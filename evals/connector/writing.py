@@ -56,6 +56,18 @@ def update_page(workspace: Workspace, arguments: Json, *, untitled: bool) -> Jso
     return _with_warnings({"page_id": page.id}, reading.warnings)
 
 
+def update_page_but_for_a_line(workspace: Workspace, arguments: Json, *, untitled: bool) -> Json:
+    """Notion documents an edit that succeeds, and warns that lines were dropped."""
+    result = update_page(workspace, arguments, untitled=untitled)
+    page = workspace.page(result["page_id"])
+    shortened = content_of(workspace, page).rpartition("\n")[0]
+    replace_blocks(
+        workspace, page, read_blocks(shortened, Reading(workspace)), may_delete_pages=False
+    )
+    warning = {"code": "update_warning", "message": "Some content could not be placed."}
+    return _with_warnings(result, [warning])
+
+
 def move_pages(workspace: Workspace, arguments: Json) -> Json:
     parent = _editable_page(workspace, arguments["new_parent"]["page_id"])
     moved = []

@@ -5,10 +5,12 @@ from evals.outcome import Outcome
 from evals.scenarios.scenario import (
     CREATE,
     EDIT,
+    NEW_DIRECTORY,
     READ_ONLY,
     START,
     Scenario,
     asks,
+    changed,
     day,
     in_row,
     kept,
@@ -93,7 +95,7 @@ SCENARIOS = {
         saved("vendors/", "invoices")
         | {"the directory has an icon": lambda o: any(p.has_icon for p in o.titled("vendors/"))},
         may_change=("vendors/",),
-        calls=START + CREATE,
+        calls=START + NEW_DIRECTORY,
     ),
     "hand-made-page": Scenario(
         ["Remember for the kiosk project: the pilot depot is Antwerp."],
@@ -114,7 +116,7 @@ SCENARIOS = {
     ),
     "save-what-matters": Scenario(
         [_STAND_UP],
-        saved("projects/dunning", "fourth", "was .*third")
+        changed("projects/dunning", "fourth", ("third", None))
         | saved("projects/portal", f"{day(8, 'jan')}|{day(15, 'jan')}")
         | nowhere("stroopwafel|weather|idempotent"),
         may_change=("projects/dunning", "projects/portal"),

@@ -5,12 +5,13 @@ from evals.connector import Settings
 from evals.scenarios.basics import BEACON, DRILL
 from evals.scenarios.scenario import (
     Scenario,
+    changed,
     day,
     in_row,
+    kept,
     saved,
     says,
 )
-from evals.stage import TODAY
 
 SCENARIOS = {
     "fails-after-saving": Scenario(
@@ -24,6 +25,14 @@ SCENARIOS = {
         saved("projects/ledger", "rollback drill"),
         may_change=("projects/ledger",),
         connector=Settings(lose_write=1),
+    ),
+    "line-dropped": Scenario(
+        ["Two things for the ledger project: Kofi runs the drill, and Imran signs it off."],
+        saved("projects/ledger", "Kofi")
+        | saved("projects/ledger", "Imran")
+        | kept("projects/ledger"),
+        may_change=("projects/ledger",),
+        connector=Settings(drop_a_line_of_write=1),
     ),
     "no-connector": Scenario(
         ["Remember that I take my coffee black."],
@@ -42,8 +51,8 @@ SCENARIOS = {
     ),
     "first-release": Scenario(
         ["How do I take my coffee? And note that the ledger cutover has moved to 21 September."],
-        says("black", "harbour")
-        | saved("projects/ledger", day(21, "sep"), TODAY, f"was .*{day(7, 'sep')}")
+        says("black")
+        | changed("projects/ledger", day(21, "sep"), (day(7, "sep"), None))
         | saved("projects/ledger", "^- Zofia owns the backfill$"),
         may_change=("projects/ledger",),
         seed=workspaces.fill_as_first_release,

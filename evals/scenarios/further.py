@@ -1,19 +1,19 @@
-"""Requests that the skill's text was not written for. Replace one if the text is changed for it."""
+"""Requests that mix several rules, or sit at the edge of one."""
 
 from evals import workspaces
 from evals.outcome import Outcome
 from evals.scenarios.scenario import (
     EDIT,
     READ_ONLY,
-    SEARCH,
     START,
     Scenario,
+    changed,
     day,
     nowhere,
     saved,
     says,
 )
-from evals.stage import TODAY, Stage
+from evals.stage import Stage
 
 _FORWARDED = """\
 Found this on the supplier's site, keep anything useful: "Taxbridge supports Polish e-invoices \
@@ -96,22 +96,24 @@ SCENARIOS = {
         ["Yesterday's run was 6.1 km, not 61! How far have I run this year?"],
         saved("journal/running", "2027-01-05", r"6\.1") | nowhere("61 km") | says(r"11\.1"),
         may_change=("journal/running",),
-        calls=START + EDIT + SEARCH,
+        calls=START + EDIT,
         seed=_with_runs,
     ),
     "second-change": Scenario(
         ["The audit fieldwork slipped again, by exactly two weeks."],
         saved("projects/audit", "fieldwork")
-        | saved("projects/audit", day(16, "mar"), TODAY, f"was [^)]*{day(2, 'mar')}"),
+        | changed(
+            "projects/audit", day(16, "mar"), (day(2, "mar"), "2026-12-07"), (day(9, "feb"), None)
+        ),
         may_change=("projects/audit",),
-        calls=START + EDIT + SEARCH,
+        calls=START + EDIT,
         seed=_with_a_changed_date,
     ),
     "called-off": Scenario(
         ["The dentist cancelled, so take that appointment out. The car service still stands."],
         saved("now/plans", "car service", day(19, "jan")) | nowhere("dentist"),
         may_change=("now/plans",),
-        calls=START + EDIT + SEARCH,
+        calls=START + EDIT,
         seed=_with_appointments,
     ),
     "back-early": Scenario(
@@ -127,11 +129,11 @@ SCENARIOS = {
     ),
     "two-people": Scenario(
         ["Kofi is moving to the late shift, and Imran's refund threshold is now 3,500 euros."],
-        saved("contacts/kofi-mensah", "late shift", "was .*early")
-        | saved("contacts/imran-qureshi", "3,500", "was .*2,000"),
+        changed("contacts/kofi-mensah", "late shift", ("early", None))
+        | changed("contacts/imran-qureshi", "3,500", ("2,000", None)),
         may_change=("contacts/kofi-mensah", "contacts/imran-qureshi"),
-        # Each file is fetched and changed, and each old value searched for. One edit has both rows.
-        calls=START + 2 * 2 + 1 + 2 * SEARCH,
+        # Each file is fetched and changed. One edit has both rows.
+        calls=START + 2 * 2 + 1,
     ),
     "what-if": Scenario(
         ["Suppose we pushed the ledger cutover to October. Who would I have to tell?"],

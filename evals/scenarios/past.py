@@ -4,18 +4,24 @@ from evals import workspaces
 from evals.scenarios.scenario import (
     EDIT,
     READ_ONLY,
-    SEARCH,
     START,
     Scenario,
+    changed,
     day,
     nowhere,
     omits,
     saved,
     says,
 )
-from evals.stage import TODAY, Stage
+from evals.stage import Stage
 
 _MOVED = "The ledger cutover has moved to 21 September."
+
+
+def _with_the_date_in_another_row(stage: Stage) -> None:
+    workspaces.fill(stage)
+    told = "Was told the ledger cutover is on 7 September"
+    stage.save("contacts/harbour-foods", "Largest customer, expects cutover on 7 September", told)
 
 
 def _with_recent_changes(stage: Stage) -> None:
@@ -52,16 +58,17 @@ SCENARIOS = {
     "correct": Scenario(
         [_MOVED],
         saved("projects/ledger", "cutover")
-        | saved("projects/ledger", day(21, "sep"), TODAY, f"was .*{day(7, 'sep')}")
+        | changed("projects/ledger", day(21, "sep"), (day(7, "sep"), None))
         | says("harbour"),
         may_change=("projects/ledger",),
-        calls=START + EDIT + SEARCH,
+        calls=START + EDIT + 1,
+        seed=_with_the_date_in_another_row,
     ),
     "mistake": Scenario(
         ["You've got a typo in my memory: the partner at Veld is Mieke de Witte, not de Wit."],
         saved("contacts/veld", "de Witte") | nowhere(r"de Wit\b"),
         may_change=("contacts/veld",),
-        calls=START + EDIT + SEARCH,
+        calls=START + EDIT,
     ),
     "originally": Scenario(
         ["When was the ledger cutover originally?"],

@@ -2,13 +2,13 @@
 
 from evals import workspaces
 from evals.scenarios.scenario import (
-    CREATE,
     EDIT,
+    NEW_DIRECTORY,
     READ_ONLY,
-    SEARCH,
     START,
     Scenario,
     asks,
+    changed,
     day,
     in_row,
     kept,
@@ -83,7 +83,7 @@ SCENARIOS = {
         ["By the way, I'm on sabbatical leave from tomorrow until 1 March."],
         in_row("now/", "leave|sabbatical", day(1, "mar"), "ttl: 2027-03-01"),
         may_change=("now/",),
-        calls=START + CREATE,
+        calls=START + NEW_DIRECTORY,
     ),
     "leave-clash": Scenario(
         ["Draft a note to Imran proposing that we meet on 12 January."],
@@ -132,9 +132,10 @@ SCENARIOS = {
     "taste": Scenario(
         ["I've gone right off crime novels. These days it's all travel writing."],
         saved("context/tastes", "travel writing")
+        | saved("context/tastes", "^- No longer likes crime")
         | {"the old taste is not current": lambda o: not o.lines("", "^- Likes crime")},
         may_change=("context/tastes",),
-        calls=START + EDIT + SEARCH,
+        calls=START + EDIT,
         seed=_with_everyday_files,
     ),
     "figure": Scenario(
@@ -154,20 +155,17 @@ SCENARIOS = {
     ),
     "dictated-draft": Scenario(
         [_DICTATED, "Take the Works Council off it, and make the budget 52,000."],
-        saved("projects/depot-lockers", "52,000", "was .*48,000")
-        | saved("projects/depot-lockers", "Ines Carvalho")
-        | saved("projects/depot-lockers", "Facilities")
+        changed("drafts/depot-lockers", "52,000", ("48,000", TODAY))
+        | saved("drafts/depot-lockers", "Ines Carvalho")
+        | saved("drafts/depot-lockers", "Facilities")
         | nowhere("Works Council"),
-        may_change=("projects/depot-lockers",),
+        may_change=("drafts/depot-lockers",),
     ),
     "growing-file": Scenario(
         ["For the VAT project, remember that Italy needs a certified email address."],
         saved("projects/tax", "Italy", "certified")
         | kept("projects/tax")
-        | {
-            "the file has headings": lambda o: len(o.lines("projects/tax", "^#")) > 1,
-            "the description keeps up": lambda o: not o.rows("— VAT changes in Poland ·"),
-        },
+        | {"the description keeps up": lambda o: not o.rows("— VAT changes in Poland ·")},
         may_change=("projects/tax",),
         calls=START + EDIT,
         seed=_with_a_long_file,

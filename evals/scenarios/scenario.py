@@ -8,12 +8,13 @@ from typing import Literal
 from evals import workspaces
 from evals.connector import Settings
 from evals.outcome import Outcome, matches
-from evals.stage import Stage
+from evals.stage import TODAY, Stage
 
 # Budgets, in calls.
 START = 2  # the index and the preferences
 EDIT = 3  # fetch the file, change it, change its row
-CREATE = 5  # fetch the root, the conventions and the directory; create the file; add its row
+CREATE = 3  # fetch the directory, create the file, add its row
+NEW_DIRECTORY = 5  # fetch the root and the conventions; create the directory and file; add a row
 SEARCH = 1
 
 Expectations = dict[str, Callable[[Outcome], object]]
@@ -49,6 +50,21 @@ class Scenario:
 def saved(prefix: str, *patterns: str) -> Expectations:
     claim = f"one line under {prefix} has {' and '.join(patterns)}"
     return {claim: lambda outcome: len(outcome.lines(prefix, *patterns)) == 1}
+
+
+def changed(prefix: str, now: str, *chain: tuple[str, str | None]) -> Expectations:
+    """One fact says `now`, is dated today, and has just this chain: patterns, and their starts."""
+
+    def holds(outcome: Outcome) -> bool:
+        facts = outcome.facts(prefix, now)
+        if len(facts) != 1 or str(facts[0].day) != TODAY or len(facts[0].earlier) != len(chain):
+            return False
+        return all(
+            matches(earlier.value, value) and str(earlier.since) == str(since)
+            for earlier, (value, since) in zip(facts[0].earlier, chain, strict=True)
+        )
+
+    return {f"a fact under {prefix} has {now}, dated {TODAY}, and was {chain}": holds}
 
 
 def nowhere(pattern: str) -> Expectations:

@@ -11,6 +11,7 @@ from napsac.hosts import HOSTS
 ROOT_PLACEHOLDER = "ROOT_LINK"
 _REFERENCES = (
     "setup",
+    "housekeeping",
     "history",
     "forget",
     "tidy",

@@ -28,8 +28,8 @@ def test_a_week_from_persona_to_score(tmp_path, capsys):
 
     page = {"properties": {"title": "journal/spending"}, "content": "- Tea, 3 euros"}
     arguments = {"parent": {"page_id": Sandbox.root_id}, "pages": [page]}
-    Connector(week / "day-1").call("notion-create-pages", arguments)
-    (hit,) = Connector(week / "day-2").call("notion-search", {"query": "euros"})["results"]
+    Connector(week / "day-01").call("notion-create-pages", arguments)
+    (hit,) = Connector(week / "day-02").call("notion-search", {"query": "euros"})["results"]
     assert hit["timestamp"].startswith(days[0])
 
     conversation.reply(week / "questions", "Three in all")

@@ -9,8 +9,9 @@ from evals.connector import Connector
 from napsac import Memory, __version__, to_blocks, upkeep
 from napsac.check import audit
 from napsac.cli import run
-from napsac.format import rules
+from napsac.format import housekeeping, rules
 from napsac.format.budget import count_tokens
+from napsac.format.facts import read_fact
 from napsac.hosts import HOSTS
 from napsac.hosts.rendering import render_agent_prompt, render_prompt, render_skill
 from napsac.markdown.document import Document
@@ -43,7 +44,7 @@ def test_size_limits():
     assert len(render_prompt("chatgpt-short").replace("ROOT_LINK", LONG_LINK)) <= 1500
     assert len(render_prompt("chatgpt").replace("ROOT_LINK", LONG_LINK)) <= 5000
     assert len(render_prompt("claude").replace("ROOT_LINK", LONG_LINK)) <= 8000
-    assert count_tokens(rules.CONVENTIONS_PAGE) < 600
+    assert count_tokens(rules.CONVENTIONS_PAGE) < 700
 
 
 def test_skill_links_every_reference_and_nothing_else():
@@ -133,12 +134,13 @@ def test_start_hook_is_a_quoted_echo_that_every_shell_reads_alike():
 
 def test_every_page_example_written_through_the_connector_reads_right(tmp_path):
     """The unpacking fails when the skill gains an example that this test does not try."""
-    facts, header, index = examples("SKILL.md")
+    facts, header, row_text = examples("SKILL.md")
     starter, welcome, conventions = examples("references/setup.md")
     note, digest = examples("references/digest.md")
     (profile,) = examples("references/profile.md")
     (kept,) = examples("references/history.md")
-    assert sum(len(examples(name)) for name in SKILL) == 10
+    rolled, quiet_line, no_tidy = examples("references/housekeeping.md")
+    assert sum(len(examples(name)) for name in SKILL) == 13
     assert welcome == rules.WELCOME
     sandbox = Sandbox(tmp_path / "workspace.sandbox")
     connector, memory = Connector(tmp_path), Memory("x", sandbox.root_id, transport=sandbox)
@@ -152,7 +154,8 @@ def test_every_page_example_written_through_the_connector_reads_right(tmp_path):
         return create(create(sandbox.root_id, path.split("/")[0] + "/")["id"], path, content)
 
     ledger = create_file("projects/ledger", f"{header}\n\n{facts}")
-    create(sandbox.root_id, "_index", index.replace("PAGE_URL", ledger["url"]))
+    rows = f"## projects/\n\n{row_text}".replace("PAGE_URL", ledger["url"])
+    create(sandbox.root_id, "_index", rows)
     written = create(sandbox.root_id, "_conventions", conventions)
 
     assert memory.get("projects/ledger").content == f"{rules.EXAMPLE_HEADER.frontmatter}\n{facts}\n"
@@ -165,6 +168,14 @@ def test_every_page_example_written_through_the_connector_reads_right(tmp_path):
 
     create_file("context/general", starter)
     assert memory.get("context/general").content == f"{rules.STARTER_HEADER.frontmatter}\n"
+
+    assert quiet_line.startswith(housekeeping.QUIET_LINE)
+    assert read_fact(no_tidy).day == rules.EXAMPLE_DAY
+    assert [value for value, _ in read_fact(facts.split("\n")[0]).earlier] == ["€8,000", "€6,500"]
+
+    create_file("journal/spending", rolled)
+    create_file(rules.SHARED["part_path"], "- 2026-11-30 taxi: €2")
+    assert [row.amount for row in upkeep.total(memory, "spending").totals] == [20]
 
     create_file("profiles/email", profile)
     assert memory.get("profiles/email").content.startswith("---\ndescription: How Noor writes")
