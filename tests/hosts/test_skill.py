@@ -175,7 +175,7 @@ def test_every_page_example_written_through_the_connector_reads_right(tmp_path):
 
     create_file("journal/spending", rolled)
     create_file(rules.SHARED["part_path"], "- 2026-11-30 taxi: €2")
-    assert [row.amount for row in upkeep.total(memory, "spending").totals] == [20]
+    assert [row.amount for row in upkeep.total(memory, "spending").sums] == [20]
 
     create_file("profiles/email", profile)
     assert memory.get("profiles/email").content.startswith("---\ndescription: How Noor writes")
