@@ -15,7 +15,7 @@ from napsac.hosts.rendering import render_agent_prompt
 from napsac.memory.api import Memory, confined
 from napsac.memory.tools import fitted_to
 from napsac.text.plain import one_line, shorten
-from napsac.upkeep.journals.noting import project_name
+from napsac.upkeep.journals.parts import journal_path
 
 if TYPE_CHECKING:
     from agents import FunctionTool
@@ -117,7 +117,7 @@ class Toolbox:
             return
         targets = [arguments[name] for name in ("path", "new_path") if name in arguments]
         if tool.name == "memory_note":
-            targets = [paths.JOURNAL + project_name(arguments["project"])]
+            targets = [journal_path(arguments["project"])]
         elif tool.name == "memory_update" and not targets:
             targets = [paths.GENERAL]
         if not all(self._is_in_reach(tool, target.strip()) for target in targets):

@@ -16,6 +16,7 @@ from napsac.markdown.runs import Block
 from napsac.notion.connection import Json
 from napsac.notion.pages import Notion, edited_at, title_of
 from napsac.store.cache import Cache
+from napsac.store.merging import as_one
 from napsac.store.readings import Content, Readings, read_pages, require_all
 from napsac.store.tree import Page, Tree, is_titled
 from napsac.store.turns import turn_at
@@ -187,7 +188,11 @@ class Workspace:
         return tree
 
     def find(self, path: str) -> list[Page]:
-        """The pages a path means, latest first. Other directories are opened only on a miss."""
+        """The pages a path means, latest first."""
+        return self.tree_around(path).for_reading(path)
+
+    def tree_around(self, path: str) -> Tree:
+        """The tree with the path's own directory. The others are opened only on a miss."""
         tree = self.top()
         home = paths.valid_directory(path) if "/" in path else None
         others = [page for page in tree.directories if page.top_directory != home]
@@ -196,7 +201,7 @@ class Workspace:
             self.open(tree, others)
         if not tree.matches(path):
             require_all(tree.unlisted)
-        return tree.for_reading(path)
+        return tree
 
     def subpages(self, page: Page) -> list[Page]:
         return pages_among(self.notion.tree(page.id), page.id, page.title)
@@ -244,7 +249,13 @@ class Workspace:
 
     def read_files(self, tree: Tree) -> Readings[Document]:
         """Every file, by path. A directory that could not be listed counts as unread."""
-        files = self.read_all(tree.distinct_files(), self.read)
+
+        def read(page: Page) -> Document:
+            if not paths.is_under(page.path, paths.JOURNAL):
+                return self.read(page)
+            return as_one([self.read(twin) for twin in tree.files if twin.path == page.path])
+
+        files = self.read_all(tree.distinct_files(), read)
         return Readings(files.contents, tree.unlisted | files.unread)
 
     def create(self, tree: Tree, title: str, blocks: list[Block], *, first: bool = True) -> Page:

@@ -12,11 +12,11 @@ from napsac.cli import run
 from napsac.format import housekeeping, rules
 from napsac.format.budget import count_tokens
 from napsac.format.facts import read_fact
+from napsac.format.notes import Note, read_notes
 from napsac.hosts import HOSTS
 from napsac.hosts.rendering import render_agent_prompt, render_prompt, render_skill
 from napsac.markdown.document import Document
 from napsac.sandbox import Sandbox
-from napsac.upkeep.journals.noting import Note, read_notes
 from scripts.generate import REPOSITORY, generated_files
 
 SKILL = render_skill()
@@ -184,12 +184,12 @@ def test_every_page_example_written_through_the_connector_reads_right(tmp_path):
     assert [block["type"] for block in memory.workspace.notion.tree(version["id"])] == ["code"]
 
     create_file("journal/taxis", rules.SHARED["note_example"])
-    (figure,) = read_notes(Document.from_text(memory.get("journal/taxis").content))
+    (figure,) = read_notes(memory.get("journal/taxis").body)
     assert figure == Note("2026-12-25", "taxi", "€18 to the airport")
 
     create_file("journal/ledger", f"- 2026-12-24 decision: Store amounts as integer cents\n{note}")
     create_file("digests/ledger", digest)
-    notes = read_notes(Document.from_text(memory.get("journal/ledger").content))
+    notes = read_notes(memory.get("journal/ledger").body)
     assert notes[-1] == Note("2026-12-25", "decision", "Cutover moves to 7 September")
     assert not upkeep.digest(memory, "ledger")[0].changed
 

@@ -1,9 +1,13 @@
-"""A file has nothing below its header. The `context/general` that init made does not count."""
+"""A file has nothing below its header.
+
+The `context/general` that init made does not count, nor does a journal that has just rolled over.
+"""
 
 from collections.abc import Iterator
 
 from napsac.check.findings import Problem
 from napsac.check.snapshot import Snapshot
+from napsac.format import paths
 from napsac.memory.setup import STARTER
 
 SEVERITY = "warning"
@@ -11,5 +15,6 @@ SEVERITY = "warning"
 
 def check(snapshot: Snapshot) -> Iterator[Problem]:
     for page, document in snapshot.files.items():
-        if not document.body and document.text != STARTER:
+        is_new_page = any(map(paths.is_earlier_part, document.header.items("related")))
+        if not document.body and document.text != STARTER and not is_new_page:
             yield Problem(page, "It is empty.", "Fill it or forget it.")
