@@ -70,7 +70,7 @@ def runs(folder: Path, files: int, latency: float) -> Iterator[list[str]]:
     write_source(source, files)
 
     def move_in(path: Path) -> Callable[[Memory], int]:
-        return lambda memory: migrate(memory, plan_migration(memory, path)).verified
+        return lambda memory: migrate(memory, plan_migration(memory, path), force=True).verified
 
     notion = SimulatedNotion(latency)
     yield ["migrate", *measure(notion, move_in(source))]

@@ -33,6 +33,16 @@ def migrate(
     include_private: Annotated[
         bool, typer.Option("--include-private", help="Move `sync: false` files too.")
     ] = False,
+    include_keys: Annotated[
+        bool, typer.Option("--include-keys", help="Move files that hold a key or password too.")
+    ] = False,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Bring back just this file, or DIR/, from a backup."),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Make over 1,000 blocks with an integration's token.")
+    ] = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace pages that differ, keeping a version.")
     ] = False,
@@ -59,9 +69,11 @@ def migrate(
             memory,
             source,
             include_private=include_private,
+            include_keys=include_keys,
             overwrite=overwrite,
             encoding=encoding,
             into=into,
+            only=only or (),
         )
         say(f"{source} is {plan.source_format}.")
         tell(_table(plan.items))
@@ -70,13 +82,17 @@ def migrate(
             say(f"It will also create {', '.join(plan.creates)}.")
         elif plan.writes and not plan.count("create", "finish", "overwrite"):
             say("It will bring _index up to date.")
+        summary = _summary(plan, "to write")
+        if plan.blocks:
+            summary += f" (about {plural(plan.blocks, 'block')})"
         if dry_run:
-            say(f"Dry run: {_summary(plan, 'to write')}.")
+            say(f"Dry run: {summary}.")
             _finish(plan, as_json)
-        if plan.writes and not yes and not confirm(f"{_summary(plan, 'to write')}. Go ahead?"):
+        if plan.writes and not yes and not confirm(f"{summary}. Go ahead?"):
             say("Nothing was written.")
             raise typer.Exit(ERROR)
-        report = pack.migrate(memory, plan)
+        # Whoever was asked has read the warning, but --yes was given before there was one.
+        report = pack.migrate(memory, plan, force=force or not yes)
     planned = set(plan.items)
     if surprises := [item for item in report.items if item not in planned]:
         say(_table(surprises))

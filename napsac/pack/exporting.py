@@ -39,14 +39,18 @@ def export(
     files, names = _read(memory), FileNames()
     headers: dict[str, Header] = {}
     texts: dict[str, str] = {}
+    shared, private = shareable(files), set()
     for page, document in files.items():
         name = names.claim(page.path, document.header.fields.get(ORIGINAL_NAME, ""))
         header = _for_pack(page, document)
         headers[name], texts[name] = header or Header(), join(header, document.body)
+        if page not in shared:
+            # The index gives its topic and tags.
+            private |= {name, PACK_INDEX}
     edited = max((page.edited for page in files), default=datetime.now(UTC))
     texts[PACK_INDEX] = _index(headers, edited)
     contents = {name: text.encode() for name, text in texts.items()}
-    write_files(Path(folder), contents, force=force, dry_run=dry_run)
+    write_files(Path(folder), contents, force=force, dry_run=dry_run, private=private)
     warning = joined_warnings(_not_exported(files), _left_behind(Path(folder), texts))
     return Exported(destination=str(folder), files=sorted(headers), left_out=[], warning=warning)
 

@@ -1,16 +1,17 @@
 """A migration's plan and its report: an item for everything in the source."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, Self
 
 from napsac.errors import InvalidInput
-from napsac.pack.listing import listing
+from napsac.markdown.blocks import walk
+from napsac.markdown.document import Document
 from napsac.results import Result
 from napsac.store.session import Session
-from napsac.text.secrets import find_secrets, redacted
 
 Action = Literal["create", "finish", "overwrite", "unchanged", "conflict", "hold", "skip", "fail"]
 WRITING: tuple[Action, ...] = ("create", "finish", "overwrite")
+DIFFERS = "written, but it reads back differently"
 
 
 class Item(Result):
@@ -43,6 +44,9 @@ class MigrationPlan(Items):
     creates: list[str]
     # Whether anything would be written, if only `_index`.
     writes: bool
+    # About how many blocks Notion would count, and whether that is more than it may allow.
+    blocks: int = 0
+    needs_force: bool = False
     # What the source was recognised as, such as "Claude's export".
     source_format: str = ""
     warning: str | None = None
@@ -73,14 +77,6 @@ class MigrationReport(Items):
     warning: str | None = None
 
 
-def key_warning(texts: Mapping[Item, str]) -> str | None:
-    holders = [
-        f"{redacted(item.source)} ({kind})"
-        for item, text in texts.items()
-        if item.action in WRITING
-        for kind in dict.fromkeys(kind for kind, _ in find_secrets(text))
-    ]
-    if not holders:
-        return None
-    names = listing(holders)
-    return f"A secret key would go to Notion, in {names}. Take it out of the source first."
+def count_blocks(pages: Iterable[Document]) -> int:
+    """Notion counts a page as a block too, and each has a line in `_index`."""
+    return sum(2 + sum(1 for _ in walk(page.blocks)) for page in pages)

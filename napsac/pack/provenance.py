@@ -1,6 +1,6 @@
 """How an import or a restore knows its own pages. Pure.
 
-Each adds lines to a page's header, which come off again on the way out.
+An import adds lines to a page's header, which come off again on the way out.
 """
 
 import re
@@ -8,6 +8,7 @@ from datetime import date
 
 from napsac.format import dates
 from napsac.format.header import ORIGINAL_NAME, Header
+from napsac.format.held_dates import without_held_date
 from napsac.markdown.blocks import rich_texts, walk
 from napsac.markdown.document import Document
 from napsac.markdown.runs import Block, plain_text
@@ -18,8 +19,6 @@ UNFINISHED = "unfinished"
 _FROM_ITS_NAME = "# from its name"
 # `2026-02-03.md`, `2026_02_03 Tuesday.md`, `2026/02/03.md`, or Dendron's `journal.2026.02.03.md`.
 _DAILY_NOTE = re.compile(r"(?:^|/|journal\.)(\d{4})[-_./](\d\d)[-_./](\d\d)(?!\d)[^/]*$")
-_RESTORED = "# restored"
-_RESTORED_LINE = re.compile(rf" *(?:updated|{IMPORTED}): [\d-]{{10}} {_RESTORED}")
 
 
 def stamped(header: Header | None, original_name: str, imported: str) -> Header:
@@ -37,7 +36,7 @@ def _day_in_name(name: str) -> date | None:
 
 
 def unstamped(header: Header | None) -> Header | None:
-    header = without_restored_date(header)
+    header = without_held_date(header)
     value = header.word(IMPORTED) if header else ""
     if header is None or not (value == UNFINISHED or dates.read_day(value)):
         return header
@@ -45,21 +44,6 @@ def unstamped(header: Header | None) -> Header | None:
     ours = {*header.span_of(IMPORTED)[:1], *header.span_of(ORIGINAL_NAME)[:1]}
     ours |= {at for at in header.span_of("updated") if header.lines[at].endswith(_FROM_ITS_NAME)}
     lines = tuple(line for at, line in enumerate(header.lines) if at not in ours)
-    return Header(lines) if lines else None
-
-
-def with_restored_date(header: Header | None, day: date, today: date) -> Header:
-    """Notion dates a restored page today. As for any import, `updated` then gives its real date."""
-    header = header or Header()
-    if dates.read_day(header.word("updated")) != day:
-        header = header.adding("updated", f"{day} {_RESTORED}")
-    return header.adding(IMPORTED, f"{today} {_RESTORED}")
-
-
-def without_restored_date(header: Header | None) -> Header | None:
-    if header is None or not any(map(_RESTORED_LINE.fullmatch, header.lines)):
-        return header
-    lines = tuple(line for line in header.lines if not _RESTORED_LINE.fullmatch(line))
     return Header(lines) if lines else None
 
 

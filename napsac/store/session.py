@@ -4,7 +4,7 @@ It holds the lock, surveys the tree, says what a failure left, and mends `_index
 In a dry run its methods write nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -31,7 +31,7 @@ from napsac.store.privacy import as_private, private_with
 from napsac.store.readings import read_pages
 from napsac.store.texts import Texts
 from napsac.store.tree import Page, Tree
-from napsac.store.workspace import Workspace
+from napsac.store.workspace import Workspace, icon_for
 from napsac.text.secrets import secrets_in
 
 _BEHIND = "Saved, but _index is behind; the next write mends it."
@@ -180,6 +180,19 @@ class Session:
             return None
         with self._changing(page_id):
             return self.workspace.notion.apply(steps)
+
+    def create_page(
+        self, parent_id: str, title: str, blocks: list[Block], *, siblings: Collection[str]
+    ) -> Page:
+        """Make any page anywhere, as a restore does. The tree learns of it by `look_again`."""
+        is_index = (parent_id, title) == (self.tree.root_id, paths.INDEX)
+        reply = self.workspace.notion.create_page(
+            parent_id, title, blocks, siblings=siblings, first=is_index, icon=icon_for(title)
+        )
+        return Page(reply["id"], title, edited_at(reply), parent_id)
+
+    def trash(self, page_id: str) -> None:
+        self.workspace.notion.trash(page_id)
 
     def _require_allowed(self, change: Change) -> None:
         self.tree.require_in_reach(change.path)

@@ -75,13 +75,27 @@ def test_export(napsac, source, tmp_path):
     assert napsac("export", out / "index.md").is_error("is a file")
 
 
-def test_the_plan_names_the_format_and_warns_of_a_key(napsac, blank, tmp_path):
+def test_the_plan_names_the_format_and_holds_back_a_key(napsac, blank, tmp_path):
     key = "ghp_" + "a1B2" * 9
     write(tmp_path, {"all.json": json.dumps({"results": [{"memory": f"Deploys with {key}"}]})})
     outcome = napsac("migrate", tmp_path / "all.json", "--dry-run", "--into", "work")
     assert "is Mem0's export." in outcome.err and "-> work/context/mem0" in outcome.out
-    assert "Warning: A secret key would go to Notion, in all.json (a GitHub token)" in outcome.err
+    assert outcome.out.startswith("hold") and "a GitHub token" in outcome.out
     assert key not in outcome.out + outcome.err and not blank.wire.writes
+    assert "1 held" in napsac("migrate", tmp_path / "all.json", "--yes").out
+    assert not any(key.encode() in request.content for request in blank.wire.writes)
+    assert "1 verified" in napsac("migrate", tmp_path / "all.json", "--yes", "--include-keys").out
+    assert "1 unchanged" in napsac("migrate", tmp_path / "all.json").out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("told", [{"stdin": "y\n", "terminal": True}, {}], ids=["asked", "force"])
+def test_it_goes_past_a_free_teams_blocks_only_when_told_to(napsac, blank, tmp_path, told):
+    source = write(tmp_path, {"a/long.md": "- line\n" * 1001})
+    assert "(about 1,0" in napsac("migrate", source, "--dry-run").err
+    refused = napsac("migrate", source, "--yes")
+    assert refused.code == 1 and "--force" in refused.err and not blank.wire.writes
+    assert napsac("migrate", source, *([] if told else ["--yes", "--force"]), **told).code == 0
 
 
 @pytest.mark.slow
@@ -92,6 +106,9 @@ def test_backup(napsac, source, tmp_path):
     assert napsac("backup", file).err == f"Backed up 3 files (7 pages in all) to {file}.\n"
     assert "a/shut" in napsac("backup", file, "--format", "json").json["files"]
     assert "7 unchanged" in napsac("migrate", file).out
+    napsac("forget", "a/shut")
+    assert "1 page written" in napsac("migrate", file, "--only", "a/shut", "--yes").out
+    assert napsac("migrate", source, "--only", "a/shut").is_error("from a backup")
     assert napsac("backup", source / "index.md").is_error("--force", code=2)
     assert napsac("backup", source, "--force").is_error("no file")
     assert napsac("backup", "").is_error("empty")

@@ -18,9 +18,9 @@ def read(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def move_in(world, source, **options):
+def move_in(world, source, *, force=False, **options):
     memory = world.cold()
-    return migrate(memory, plan_migration(memory, source, **options))
+    return migrate(memory, plan_migration(memory, source, **options), force=force)
 
 
 def actions(result):

@@ -16,6 +16,7 @@ from napsac.links.relinking import mentions
 from napsac.markdown.blocks import make_block
 from napsac.markdown.runs import plain
 from napsac.pack import backup, export, migrate, plan_migration
+from napsac.rewrite.steps import Steps
 from napsac.upkeep import forget, move, note, restore, undo
 from tests.pack.helpers import front, move_in, unzipped, write, zipped
 from tests.stopping import stopped_runs
@@ -70,6 +71,11 @@ def full(world):
     memory.update("context/last", "Mends the index.")
     world.wait(40 * DAY)
     return world
+
+
+def empty(world, path):
+    blocks = world.notion.children(world.id_of(path))
+    world.notion.apply(Steps(set(), deletes=[block["id"] for block in blocks]))
 
 
 def new_root(world, *, initialised=False):
@@ -183,7 +189,7 @@ def test_a_page_that_cannot_be_read_leaves_the_last_backup_whole(world, tmp_path
     ("change", "is_refused"),
     [
         (lambda world, path: world.notion.trash(world.id_of(path)), True),
-        (lambda world, path: world.memory.update(path, "", replace="Fact " + path[-1] + "."), True),
+        (empty, True),
         (lambda world, path: move(world.memory, path, f"{path}-moved"), False),
         (lambda world, path: world.memory.update(path, "Edited."), False),
     ],

@@ -4,7 +4,7 @@ import pytest
 
 from napsac.errors import InvalidInput
 from napsac.pack import plan_migration
-from napsac.upkeep import move
+from napsac.upkeep import forget, move
 from tests.pack.helpers import actions, bodies, front, move_in, new_paths, write
 from tests.world import DAY
 
@@ -127,6 +127,43 @@ def test_another_sources_file_of_a_moved_pages_name_is_a_conflict(blank, tmp_pat
     move(blank.memory, "context/progress", "projects/alpha")
     (item,) = move_in(blank, write(tmp_path / "b", {"progress.md": "Beta uses Redis\n"})).items
     assert (item.action, item.path) == ("conflict", "projects/alpha") and "--into" in item.reason
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("history", ["imported", "moved", "no name", "exported", "path reused"])
+def test_a_forgotten_file_does_not_come_back(world, tmp_path, history):
+    source, path = write(tmp_path, {"a/ex.md": "Bonn.\n", "a/me.md": "Tea.\n"}), "a/ex"
+    if history == "no name":
+        world.memory.update(path, front("imported: 2026-12-01", body="Once Bonn."))
+    elif history == "exported":
+        world.memory.update(path, "Bonn.")
+    else:
+        move_in(world, source)
+    if history == "moved":
+        move(world.memory, path, path := "b/former")
+    forget(world.memory, path)
+    if history == "path reused":
+        world.memory.update(path, "Another.")
+    item = move_in(world, source, overwrite=True).items[0]
+    assert item.action == "skip" and f"napsac restore {path}" in item.reason
+    assert "Bonn" not in world.memory.get().content and "a/me" in world.paths()
+
+
+def test_another_file_may_take_a_forgotten_files_path(world, tmp_path):
+    world.memory.update("a/sam", "Sam Reyes.")
+    forget(world.memory, "a/sam")
+    assert move_in(world, write(tmp_path, {"a/sam.md": "Sam Okoye."})).count("create") == 1
+
+
+@pytest.mark.slow
+def test_a_page_is_found_however_long_ago_it_was_moved_and_rewritten(world, tmp_path):
+    move_in(world, write(tmp_path, {"n/kernel.md": "Schedules threads.\n", "n/b.md": "Stays.\n"}))
+    move(world.memory, "n/kernel", "os/core")
+    world.memory.update("os/core", "Runs jobs", replace="Schedules threads")
+    world.wait(DAY)
+    for at in range(60):
+        world.add_page(world.id_of("context/"), f"context/note-{at}", f"Note {at}.")
+    assert new_paths(plan_migration(world.cold(), tmp_path))["n/kernel.md"] == "os/core"
 
 
 def test_sections_with_one_heading_each_keep_their_page(blank, tmp_path):

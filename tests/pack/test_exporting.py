@@ -72,6 +72,15 @@ def test_the_index_is_packs(memory, tmp_path):
     assert "| open.md | A \\| B | x, y |" in index
 
 
+def test_only_its_owner_can_read_a_private_file(memory, tmp_path):
+    memory.update("journal/health", front("sync: false", body="- 2026-12-25 note: Slept badly"))
+    memory.update("journal/health/until-2026-11-30", "- 2026-11-30 note: Slept well")
+    write(tmp_path, {"b/shut.md": "From an earlier export."})
+    export(memory, tmp_path, force=True)
+    is_shut = {name: (tmp_path / name).stat().st_mode & 0o077 == 0 for name in read(tmp_path)}
+    assert len(is_shut) == 5 and all(is_shut[name] for name in is_shut if name != "a/open.md")
+
+
 def test_nothing_is_overwritten_without_force(memory, tmp_path):
     write(tmp_path, {"b/shut.md": "Mine.", "other.md": "Mine."})
     with pytest.raises(Conflict, match="--force"):

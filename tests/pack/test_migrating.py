@@ -223,6 +223,35 @@ def test_overwrite_keeps_a_version_however_little_goes(world, tmp_path):
     assert world.memory.get("a/b").content == "- one\n- two\n- theirs\n"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("header", ["", front("sync: true", body=""), front("tags: a", body="")])
+@pytest.mark.parametrize("body", ["- Takes iron\n", LONG], ids=["short", "long"])
+def test_overwrite_leaves_a_private_page_private(world, tmp_path, header, body):
+    theirs = front("sync: false", body="- Has lupus\n")
+    world.memory.update("a/b", theirs)
+    source = write(tmp_path, {"a/b.md": header + body})
+    assert move_in(world, source, overwrite=True).verified == 1
+    assert world.memory.get("a/b").body == body and body not in world.memory.get().content
+    assert actions(move_in(world, source, overwrite=True)) == {"a/b.md": "unchanged"}
+    undo(world.memory, "a/b")
+    assert world.memory.get("a/b").content == theirs
+
+
+@pytest.mark.slow
+def test_the_plan_counts_enough_blocks_and_few_more(tmp_path):
+    source = write(tmp_path, {f"d{at % 3}/f{at}.md": DEEP for at in range(20)})
+    blocks = plan_migration(World().memory, source).blocks
+    assert move_in(World(block_allowance=blocks), source).index_updated
+    assert not move_in(World(block_allowance=blocks - 20), source).index_updated
+
+
+@pytest.mark.parametrize("is_personal", [False, True])
+def test_only_an_integration_is_held_to_a_free_teams_blocks(tmp_path, is_personal):
+    world = World(personal_token=is_personal)
+    plan = plan_migration(world.memory, write(tmp_path, {"a/b.md": "- line\n" * 1001}))
+    assert plan.needs_force != is_personal and plan.blocks > 1001
+
+
 def test_a_line_that_would_be_altered_is_verified_in_a_code_block(world, tmp_path):
     line = "\x1b[31mFAILED\x1b[0m test_x\n"
     (item,) = move_in(world, write(tmp_path, {"a/log.md": line})).items

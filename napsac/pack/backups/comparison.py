@@ -7,13 +7,11 @@ from importlib.resources import files
 
 from napsac.errors import Conflict, InvalidInput
 from napsac.format import dates, rules
-from napsac.format.header import split_frontmatter
 from napsac.format.rows import INTRO
-from napsac.links import portable
 from napsac.markdown.document import Document
 from napsac.memory.setup import STARTER
 from napsac.pack import provenance
-from napsac.pack.backups.layout import Backup, SavedPage
+from napsac.pack.backups.layout import Backup, SavedPage, undated_sha
 from napsac.pack.backups.pages import ReadPage, read_every_page
 from napsac.pack.plans import Action, Item
 from napsac.store.index.survey import Survey
@@ -26,7 +24,7 @@ class Comparison:
 
     def __init__(self, workspace: Workspace, tree: Tree, backup: Backup) -> None:
         self.workspace, self.backup, self.root_id = workspace, backup, tree.root_id
-        self.saved = {page.file: page for page in backup.manifest.pages}
+        self.saved = backup.pages
         # A page of this title is on the root from the start of a restore until its end.
         self.mark_title = f"_restore under way ({backup.fingerprint})"
         self.marks = [page.id for page in tree.on_root if page.title == self.mark_title]
@@ -53,13 +51,13 @@ class Comparison:
 
     def _judge(self, saved: SavedPage) -> Item:
         try:
-            wanted = self.wanted(saved, self.workspace.today())
+            wanted = self.wanted(saved)
         except InvalidInput as error:
             return item_for(saved, "fail", str(error))
         there = self.there.get(saved.file)
         if there is None:
             return item_for(saved, "create")
-        is_same = _undated_sha(there.document) == _undated_sha(wanted)
+        is_same = undated_sha(there.document) == undated_sha(wanted)
         # Once a restore has ended, a later date is somebody's own edit.
         if is_same and (has_date(saved, there) or not self.marks):
             return item_for(saved, "unchanged")
@@ -78,7 +76,8 @@ class Comparison:
             if one.page.id not in agreeing and not _is_untouched(one.document):
                 raise Conflict(
                     f"A backup is restored only into an empty root, and this one has "
-                    f"{one.page.name} ({one.page.url}). Make a new page and pass it as --root."
+                    f"{one.page.name} ({one.page.url}). Make a new page and pass it as --root, "
+                    "or bring back one file with --only PATH."
                 )
 
     def tell_index(self, survey: Survey) -> None:
@@ -88,16 +87,8 @@ class Comparison:
             if page.id in documents:
                 survey.saw(page, documents[page.id])
 
-    def wanted(self, saved: SavedPage, today: date) -> Document:
-        """What the page is to hold if it is written today."""
-        text = portable.to_page_links(self.backup.texts[saved.file], self.id_of)
-        document = Document.from_text(text)
-        if saved.date and dates.page_date(document.header, today) != saved.date:
-            header = provenance.with_restored_date(document.frontmatter, saved.date, today)
-            document = Document.from_text(f"{header.frontmatter}\n{split_frontmatter(text)[1]}")
-        mentioned = [file for file in saved.header_mentions if file in self.id_of]
-        id_by_title = {self.saved[file].title: self.id_of[file] for file in mentioned}
-        return portable.with_linked_header(document, id_by_title)
+    def wanted(self, saved: SavedPage, day: date | None = None) -> Document:
+        return self.backup.document(saved, self.id_of, day or self.workspace.today())
 
 
 def item_for(saved: SavedPage, action: Action, reason: str = "") -> Item:
@@ -114,11 +105,6 @@ def _set_up_documents() -> list[Document]:
     first_conventions = (files(__package__) / "first_conventions.md").read_text("utf-8")
     texts = ("", STARTER, INTRO, rules.CONVENTIONS_PAGE, first_conventions)
     return [Document.from_text(text) for text in texts]
-
-
-def _undated_sha(document: Document) -> str:
-    header = provenance.without_restored_date(document.frontmatter)
-    return Document(header, [], document.body_blocks).sha
 
 
 def has_date(saved: SavedPage, there: ReadPage) -> bool:

@@ -4,12 +4,18 @@ import datetime
 import hashlib
 import io
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from pydantic import BaseModel, ValidationError
 
 from napsac.errors import InvalidInput
+from napsac.format import dates
+from napsac.format.header import split_frontmatter
+from napsac.format.held_dates import with_held_date, without_held_date
+from napsac.links import portable
+from napsac.markdown.document import Document, join
 from napsac.pack.disk.file_names import markdown_names, safe_stem
 from napsac.pack.disk.source import Source
 from napsac.pack.disk.zips import MAX_ZIP_BYTES
@@ -59,6 +65,23 @@ class Backup:
         """The memory's own files, but for an untouched starter page."""
         return [page for page in self.manifest.pages if page.date]
 
+    def document(
+        self, saved: SavedPage, id_of: Mapping[str, str], today: datetime.date
+    ) -> Document:
+        """What a page is to hold if it is written today. `id_of` has the pages that links mean."""
+        text = portable.to_page_links(self.texts[saved.file], id_of)
+        document = Document.from_text(text)
+        if saved.date and dates.page_date(document.header, today) != saved.date:
+            header = with_held_date(document.frontmatter, saved.date, today, "restored")
+            document = Document.from_text(join(header, split_frontmatter(text)[1]))
+        mentioned = [file for file in saved.header_mentions if file in id_of]
+        id_by_title = {self.pages[file].title: id_of[file] for file in mentioned}
+        return portable.with_linked_header(document, id_by_title)
+
+    @cached_property
+    def pages(self) -> dict[str, SavedPage]:
+        return {page.file: page for page in self.manifest.pages}
+
     @cached_property
     def fingerprint(self) -> str:
         content = "\0".join([self.manifest.model_dump_json(), *self.texts.values()])
@@ -73,6 +96,10 @@ class Backup:
             for page in self.manifest.pages:
                 archive.writestr(_member(page.file, page.date), self.texts[page.file])
         return buffer.getvalue()
+
+
+def undated_sha(document: Document) -> str:
+    return Document(without_held_date(document.frontmatter), [], document.body_blocks).sha
 
 
 def _member(name: str, day: datetime.date | None) -> zipfile.ZipInfo:

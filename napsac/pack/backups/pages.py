@@ -30,21 +30,13 @@ def read_every_page(workspace: Workspace, tree: Tree, consequence: str) -> list[
     roles = {page.id: DIRECTORY for page in tree.directories}
     roles |= {page.id: name for name in paths.SYSTEM_PAGES for page in tree.system_pages(name)}
     ours = {*files, *roles, *(page.id for page in half_archived(tree))}
-    level = [page for page in tree.on_root if page.id in ours]
-    seen = {page.id for page in tree.on_root}
-    pages: list[ReadPage] = []
-    while level:
-        readings = workspace.read_all(level, lambda page: workspace.notion.tree(page.id))
-        require_all(readings.unread, consequence)
-        level = []
-        for page, blocks in readings.contents.items():
-            # A synced block can show one subpage in two places.
-            for block in filter(_is_page, walk(blocks)):
-                if block["id"] not in seen:
-                    seen.add(block["id"])
-                    level.append(Page.from_block(block, page.id))
-            role = roles.get(page.id, "")
-            pages.append(ReadPage(files.get(page.id, page), role, own_text(blocks, role)))
+    top = [page for page in tree.on_root if page.id in ours]
+    readings = workspace.read_with_subpages(top, workspace.read)
+    require_all(readings.unread, consequence)
+    pages = []
+    for page, document in readings.contents.items():
+        role = roles.get(page.id, "")
+        pages.append(ReadPage(files.get(page.id, page), role, own_text(document.blocks, role)))
     return pages
 
 

@@ -11,21 +11,19 @@ from datetime import datetime
 from functools import partial
 
 from napsac.errors import NotionError
-from napsac.format import paths
 from napsac.links import portable
-from napsac.notion.pages import edited_at
 from napsac.pack.backups.comparison import Comparison, has_date, item_for
 from napsac.pack.backups.layout import NAME, Backup, SavedPage
 from napsac.pack.backups.pages import ReadPage, own_text
 from napsac.pack.backups.saving import not_held_warning
 from napsac.pack.listing import listing
-from napsac.pack.plans import WRITING, Item, Job, MigrationPlan, key_warning
+from napsac.pack.plans import DIFFERS, WRITING, Item, Job, MigrationPlan, count_blocks
 from napsac.results import joined_warnings
 from napsac.rewrite.diff import plan_rewrite
 from napsac.store.index.survey import Survey
 from napsac.store.session import Session
-from napsac.store.tree import Page
-from napsac.store.workspace import Workspace, icon_for
+from napsac.store.workspace import Workspace
+from napsac.text.secrets import find_secrets
 
 
 def plan_restore(workspace: Workspace, backup: Backup) -> MigrationPlan:
@@ -33,16 +31,17 @@ def plan_restore(workspace: Workspace, backup: Backup) -> MigrationPlan:
     comparison = Comparison(workspace, survey.tree, backup)
     comparison.tell_index(survey)
     items = list(comparison.items.values())
-    writes = bool(comparison.marks) or any(item.action in WRITING for item in items)
+    pending = {item.source: backup.texts[item.source] for item in items if item.action in WRITING}
     plan = MigrationPlan(
         items=items,
         creates=[],
-        writes=writes or survey.index_is_behind(),
+        writes=bool(pending or comparison.marks) or survey.index_is_behind(),
+        blocks=count_blocks(comparison.wanted(backup.pages[file]) for file in pending),
         source_format=NAME,
         warning=joined_warnings(
             not_held_warning(backup.manifest.left_out),
             _unlisted_warning(backup.unlisted),
-            key_warning({item: backup.texts[item.source] for item in items}),
+            _key_warning(pending),
         ),
     )
     return plan.done_by(Job(partial(_restore, backup), is_divisible=False))
@@ -54,29 +53,34 @@ def _unlisted_warning(names: tuple[str, ...]) -> str | None:
     return f"No part of the backup, and so not restored: {listing(names)}. Migrate that afterwards."
 
 
+def _key_warning(texts: dict[str, str]) -> str | None:
+    """They were in the memory already, and a backup is restored whole."""
+    holders = listing(file for file, text in texts.items() if any(find_secrets(text)))
+    return f"A secret key comes back with {holders}." if holders else None
+
+
 def _restore(backup: Backup, session: Session, items: list[Item]) -> dict[Item, Item]:
     """What became of each item. A page that Notion refuses does not stop the rest."""
-    workspace = session.workspace
-    state = Comparison(workspace, session.tree, backup)
+    state = Comparison(session.workspace, session.tree, backup)
     pending = [state.saved[file] for file, item in state.items.items() if item.action in WRITING]
     if pending and not state.marks:
-        mark = workspace.notion.create_page(state.root_id, state.mark_title, [])
-        state.marks.append(mark["id"])
-    writer = _Writer(state)
+        mark = session.create_page(state.root_id, state.mark_title, [], siblings=state.page_ids)
+        state.marks.append(mark.id)
+    writer = _Writer(session, state)
     writer.each("Creating pages", writer.create, [p for p in pending if p.file not in state.there])
     writer.title_of = {page_id: state.saved[file].title for file, page_id in state.id_of.items()}
     writer.each("Verifying", writer.complete, pending)
     if all(item.action != "fail" for item in state.items.values()):
         for mark_id in state.marks:
-            workspace.notion.trash(mark_id)
+            session.trash(mark_id)
     session.look_again()
     state.tell_index(session.survey)
     return {item: state.items[item.source] for item in items}
 
 
 class _Writer:
-    def __init__(self, state: Comparison) -> None:
-        self.state, self.notion = state, state.workspace.notion
+    def __init__(self, session: Session, state: Comparison) -> None:
+        self.session, self.state = session, state
         self.title_of: dict[str, str] = {}
         self._parents = {page.parent for page in state.saved.values()}
         self._namesakes = Counter((page.parent, page.title) for page in state.saved.values())
@@ -109,18 +113,10 @@ class _Writer:
             state.items[saved.file] = item_for(saved, "fail", f"{saved.parent} was not restored")
             return
         is_whole = not self._must_wait(saved)
-        blocks = state.wanted(saved, state.workspace.today()).blocks if is_whole else []
-        reply = self.notion.create_page(
-            parent_id,
-            saved.title,
-            blocks,
-            siblings=state.page_ids,
-            first=saved.role == paths.INDEX,
-            icon=icon_for(saved.title),
-        )
-        state.id_of[saved.file] = reply["id"]
-        state.page_ids.add(reply["id"])
-        page = Page(reply["id"], saved.title, edited_at(reply), parent_id)
+        blocks = state.wanted(saved).blocks if is_whole else []
+        page = self.session.create_page(parent_id, saved.title, blocks, siblings=state.page_ids)
+        state.id_of[saved.file] = page.id
+        state.page_ids.add(page.id)
         state.there[saved.file] = ReadPage(page, saved.role, own_text([], saved.role))
 
     def complete(self, saved: SavedPage) -> None:
@@ -134,18 +130,20 @@ class _Writer:
             if there.document.sha != wanted.sha and steps:
                 inserts = portable.with_mentions(steps.inserts, self.title_of)
                 updates = portable.with_mentions(steps.updates, self.title_of)
-                edited = self.notion.apply(replace(steps, inserts=inserts, updates=updates))
+                edited = self.session.edit(
+                    there.page.id, replace(steps, inserts=inserts, updates=updates)
+                )
                 there = self._read(saved, edited or there.page.edited)
             if has_date(saved, there):
                 break
             day = there.page.edited.date()
         if there.document.sha != wanted.sha:
-            state.items[saved.file] = item_for(
-                saved, "fail", "written, but it reads back differently"
-            )
+            state.items[saved.file] = item_for(saved, "fail", DIFFERS)
 
     def _read(self, saved: SavedPage, edited: datetime) -> ReadPage:
         page = replace(self.state.there[saved.file].page, edited=edited)
-        there = ReadPage(page, saved.role, own_text(self.notion.tree(page.id), saved.role))
+        there = ReadPage(
+            page, saved.role, own_text(self.state.workspace.read(page).blocks, saved.role)
+        )
         self.state.there[saved.file] = there
         return there

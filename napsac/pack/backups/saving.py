@@ -8,6 +8,7 @@ from pathlib import Path
 
 from napsac.errors import Conflict, InvalidInput
 from napsac.format import dates, paths, rules
+from napsac.format.held_dates import without_held_date
 from napsac.links.portable import to_file_links
 from napsac.links.relinking import mentions
 from napsac.markdown.blocks import body_of, kind_of, walk
@@ -16,7 +17,6 @@ from napsac.markdown.placeholders import placeholder
 from napsac.markdown.runs import Block
 from napsac.memory.api import Memory
 from napsac.memory.setup import STARTER
-from napsac.pack import provenance
 from napsac.pack.backups.layout import VERSION, Backup, Manifest, SavedPage, ZipNames, read_backup
 from napsac.pack.backups.pages import DIRECTORY, ReadPage, read_every_page
 from napsac.pack.disk.destination import check_files, write_files
@@ -121,7 +121,7 @@ def _contents(pages: list[ReadPage], left_out: list[str]) -> Backup:
     saved, texts = [], {}
     for one in pages:
         page, document = one.page, one.document
-        header = provenance.without_restored_date(document.frontmatter)
+        header = without_held_date(document.frontmatter)
         text = Document(header, [], document.body_blocks).text
         texts[file_of[page.id]] = to_file_links(text, file_of)
         mentioned = (file_of.get(page_id) for page_id, _ in mentions(document.header_blocks))

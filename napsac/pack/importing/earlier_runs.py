@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 
+from napsac.errors import Remedy
 from napsac.format import paths
 from napsac.format.header import ORIGINAL_NAME, split_frontmatter
 from napsac.links.relinking import spelled_as_on_page
 from napsac.links.targets import Names
 from napsac.markdown.document import Document
-from napsac.pack.importing.found import SourceFile, numbered
+from napsac.pack.importing.found import Found, LeftOut, SourceFile, numbered
+from napsac.pack.provenance import IMPORTED
+from napsac.store.archive import archived_pages, forgotten
 from napsac.store.index.survey import Survey, row_for
 from napsac.store.tree import Page, Tree
 
@@ -26,22 +29,33 @@ def page_finder(tree: Tree) -> Callable[[str], list[Page]]:
 
 
 def follow_pages(
-    survey: Survey, files: list[SourceFile]
-) -> tuple[list[SourceFile], dict[Page, Document]]:
-    """The files, each with the path that its page has now, and the pages that were read."""
-    workspace, pages_at = survey.workspace, page_finder(survey.tree)
-    at_path = {file: pages[0] for file in files if (pages := pages_at(file.path))}
-    read = workspace.read_all(list(dict.fromkeys(at_path.values())), workspace.read).contents
-    page_of = _by_recorded_name(files, read)
-    if missing := [file for file in files if file not in page_of]:
-        likely = [page for page in _likely_pages(survey, missing) if page not in read]
-        read |= workspace.read_all(likely, workspace.read).contents
-        page_of = _by_recorded_name(files, read)
-    owned = set(page_of.values())
-    taken = {*(page.path for page in survey.tree.files), *(file.path for file in files)}
-    names = Names.with_headers(survey.tree.files, {page: one.labels for page, one in read.items()})
+    survey: Survey, files: list[SourceFile], held: Container[SourceFile]
+) -> tuple[dict[SourceFile, Found], dict[Page, Document]]:
+    """Each file with the path that its page has now, and the live pages that were read.
 
-    def followed(file: SourceFile) -> SourceFile:
+    No search is made for the page of a file that is `held` back anyway.
+    """
+    workspace, tree, pages_at = survey.workspace, survey.tree, page_finder(survey.tree)
+    at_path = {file: pages[0] for file in files if (pages := pages_at(file.path))}
+    gone = dict.fromkeys(forgotten(archived_pages(workspace, tree)))
+    wanted_paths = {file.path for file in files}
+    first = [*dict.fromkeys(at_path.values()), *(one for one in gone if one.path in wanted_paths)]
+    read = workspace.read_all(first, workspace.read).contents
+    page_of = _pages_of(files, read)
+    for is_thorough in (False, True):
+        missing = [file for file in files if file not in page_of and file not in held]
+        # Reading every page can take minutes, so it needs a sign that this source came before.
+        if missing and (page_of or not is_thorough):
+            pages = [*tree.files, *gone]
+            pages = pages if is_thorough else _likely_pages(survey, pages, missing)
+            read |= workspace.read_all([p for p in pages if p not in read], workspace.read).contents
+            page_of = _pages_of(files, read)
+    live = {page: one for page, one in read.items() if page not in gone}
+    owned = set(page_of.values())
+    taken = {*(page.path for page in tree.files), *wanted_paths}
+    names = Names.with_headers(tree.files, {page: one.labels for page, one in live.items()})
+
+    def followed(file: SourceFile) -> Found:
         page = page_of.get(file)
         if page is None and at_path.get(file) in owned:
             path = numbered(file.path, taken)
@@ -49,46 +63,58 @@ def follow_pages(
             return replace(file, path=path, reason=f"numbered, as {file.path} holds another file")
         if page is None:
             return file
+        if page not in live:
+            way_back = Remedy("brings it back", "restore", (page.path,))
+            return LeftOut(file.name, "skip", f"it was forgotten; {way_back}")
         # `move` respells links on the pages, which is no edit of what the file says.
         if text := spelled_as_on_page(file.header, file.body, page, read[page], names):
             header, body = split_frontmatter(text)
             file = replace(file, header=header, body=body)
-        if page.path == file.path:
+        if page == at_path.get(file):
             return file
         return replace(file, path=page.path, reason="an earlier run's page is there")
 
-    return [followed(file) for file in files], read
+    return {file: followed(file) for file in files}, live
 
 
-def _by_recorded_name(
-    files: list[SourceFile], read: dict[Page, Document]
-) -> dict[SourceFile, Page]:
-    """Two sections of a file can share a name, so a page at its file's own path is given first."""
+def _pages_of(files: list[SourceFile], read: dict[Page, Document]) -> dict[SourceFile, Page]:
+    """No page is given to two files, and a live page is given before a forgotten one."""
     by_name: defaultdict[str, list[Page]] = defaultdict(list)
-    for page, document in read.items():
-        by_name[_comparable(document.header.fields.get(ORIGINAL_NAME, ""))].append(page)
+    nameless: defaultdict[str, list[Page]] = defaultdict(list)
+    for page in read:
+        name = read[page].header.fields.get(ORIGINAL_NAME)
+        (by_name[_comparable(name)] if name else nameless[page.path]).append(page)
     page_of: dict[SourceFile, Page] = {}
-    for may_have_moved in (False, True):
-        for file in files:
-            pages = by_name[_comparable(file.original_name)]
-            fitting = [page for page in pages if may_have_moved or page.path == file.path]
-            if fitting and file not in page_of:
-                page_of[file] = fitting[0]
-                pages.remove(fitting[0])
+    # Two sections can share a name, so the one whose path a page has goes first.
+    in_place = {(name, page.path) for name, pages in by_name.items() for page in pages}
+    for file in sorted(
+        files, key=lambda one: (_comparable(one.original_name), one.path) not in in_place
+    ):
+        named = by_name[_comparable(file.original_name)]
+        # Version 0.2 recorded no name where the path gave it, and an exported page never had one.
+        unnamed = [
+            page
+            for page in nameless[file.path]
+            if read[page].header.word(IMPORTED) or file.is_held_by(read[page])
+        ]
+        if pages := [*named, *unnamed]:
+            page = min(pages, key=lambda one: (paths.is_archived(one.title), one.path != file.path))
+            page_of[file] = page
+            (named if page in named else nameless[file.path]).remove(page)
     return page_of
 
 
-def _likely_pages(survey: Survey, missing: list[SourceFile]) -> list[Page]:
-    """Those edited last, as a move counts as an edit, and those named or described like a file."""
-    latest_first = sorted(survey.tree.files, key=lambda page: page.edited, reverse=True)
+def _likely_pages(survey: Survey, pages: list[Page], missing: list[SourceFile]) -> list[Page]:
+    """Those edited last, as retitling is an edit, and those named or described like a file."""
+    latest_first = sorted(pages, key=lambda page: page.edited, reverse=True)
     recent, older = latest_first[:_RECENT_PAGES_READ], latest_first[_RECENT_PAGES_READ:]
     if not older:
         return recent
     names = {paths.name_of(file.path) for file in missing}
     descriptions = {
         row_for(replace(older[0], path=file.path), file.document).description for file in missing
-    }
-    described = {row.path for row in survey.true_rows() if row.description in descriptions - {""}}
+    } - {""}
+    described = {row.path for row in survey.true_rows() if row.description in descriptions}
     return recent + [
         page for page in older if paths.name_of(page.path) in names or page.path in described
     ]

@@ -8,6 +8,7 @@ from napsac.errors import InvalidInput
 from napsac.format import paths
 from napsac.format.header import Header
 from napsac.markdown.document import Document, join
+from napsac.markdown.privacy import private_mark
 from napsac.pack import provenance
 from napsac.text.plain import check_size
 
@@ -31,6 +32,21 @@ class SourceFile:
     @cached_property
     def document(self) -> Document:
         return Document.from_text(self.text(provenance.UNFINISHED))
+
+    @property
+    def private_mark(self) -> str | None:
+        return private_mark(self.header, self.body)
+
+    def as_private(self, reason: str) -> "SourceFile":
+        if self.private_mark:
+            return self
+        return replace(
+            self, header=(self.header or Header()).setting("sync", "false"), reason=reason
+        )
+
+    def meant_for(self, page: Document | None) -> "SourceFile":
+        """An import never ends a page's privacy, whatever the file says."""
+        return self.as_private("it stays private") if page and page.private else self
 
     def is_held_by(self, page: Document) -> bool:
         """Whether a page says the same, apart from the lines that an import adds."""

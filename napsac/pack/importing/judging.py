@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from napsac.format import dates
 from napsac.markdown.document import Document, join
-from napsac.markdown.privacy import private_mark
 from napsac.markdown.respelling import altered_lines
 from napsac.memory.setup import STARTER
 from napsac.pack import provenance
@@ -29,6 +28,7 @@ def item_for(file: SourceFile, action: Action, reason: str = "") -> Item:
 
 def judge(file: SourceFile, pages: list[Page], there: Document | None, overwrite: bool) -> Item:
     """What to do with a file, given the pages at its path and what the first of them holds."""
+    file = file.meant_for(there)
     if len(pages) > 1:
         links = " and ".join(page.url for page in pages)
         return item_for(file, "conflict", f"{links} have one title; merge them in Notion")
@@ -43,9 +43,7 @@ def judge(file: SourceFile, pages: list[Page], there: Document | None, overwrite
         altered = alteration(file, there)
         return item_for(file, "fail", altered) if altered else item_for(file, "unchanged")
     if overwrite:
-        is_exposed = there.private and not private_mark(file.header, file.body)
-        exposure = ", and will no longer be private" if is_exposed else ""
-        return item_for(file, "overwrite", f"{pages[0].url} has other content{exposure}")
+        return item_for(file, "overwrite", f"{pages[0].url} has other content")
     remedy = "--into DIR keeps both, and --overwrite replaces it"
     return item_for(file, "conflict", f"{pages[0].url} has other content; {remedy}")
 

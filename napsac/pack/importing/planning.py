@@ -2,27 +2,37 @@
 
 from functools import partial
 
-from napsac.markdown.document import join
-from napsac.markdown.privacy import private_mark
+from napsac.format import paths, rules
+from napsac.markdown.document import Document
+from napsac.memory.setup import STARTER
 from napsac.pack.disk.source import Source
 from napsac.pack.importing.earlier_runs import follow_pages, page_finder
 from napsac.pack.importing.found import Found, LeftOut, SourceFile
 from napsac.pack.importing.judging import item_for, judge
 from napsac.pack.importing.sources import read_source
 from napsac.pack.importing.writing import move_in, set_up_pages
-from napsac.pack.plans import WRITING, Item, Job, MigrationPlan, key_warning
+from napsac.pack.plans import WRITING, Item, Job, MigrationPlan, count_blocks
+from napsac.pack.provenance import UNFINISHED
 from napsac.store.index.survey import Survey
+from napsac.store.tree import Tree
 from napsac.store.workspace import Workspace
+from napsac.text.secrets import find_secrets
 
 
 def plan_import(
-    workspace: Workspace, source: Source, *, include_private: bool, overwrite: bool
+    workspace: Workspace,
+    source: Source,
+    *,
+    include_private: bool,
+    include_keys: bool,
+    overwrite: bool,
 ) -> MigrationPlan:
     source_format, found = read_source(source)
+    files = [one for one in found if isinstance(one, SourceFile)]
+    held = set() if include_private else {file for file in files if file.private_mark}
     survey = Survey.take(workspace, initialised=False)
-    files, read = follow_pages(survey, [one for one in found if isinstance(one, SourceFile)])
-    followed = iter(files)
-    found = [next(followed) if isinstance(one, SourceFile) else one for one in found]
+    followed, read = follow_pages(survey, files, held)
+    found = [followed[one] if isinstance(one, SourceFile) else one for one in found]
     for page, document in read.items():
         survey.saw(page, document)
     pages_at = page_finder(survey.tree)
@@ -30,12 +40,18 @@ def plan_import(
     def decide(one: Found) -> Item:
         if isinstance(one, LeftOut):
             return Item(source=one.name, path=None, action=one.action, reason=one.reason)
-        if not include_private and (mark := private_mark(one.header, one.body)):
-            return item_for(one, "hold", f"{mark}; --include-private moves it too")
+        if one.private_mark and not include_private:
+            return item_for(one, "hold", f"{one.private_mark}; --include-private moves it too")
         pages = pages_at(one.path)
         if pages and pages[0] not in read:
             return item_for(one, "fail", f"Notion refuses to show {pages[0].url}")
-        return judge(one, pages, read[pages[0]] if pages else None, overwrite)
+        item = judge(one, pages, read[pages[0]] if pages else None, overwrite)
+        if item.action in WRITING and not include_keys:
+            for kind, _ in find_secrets(one.text(UNFINISHED)):
+                return item_for(
+                    one, "hold", f"it has {kind}; take that out, or pass --include-keys"
+                )
+        return item
 
     items = [decide(one) for one in found]
     to_write = {
@@ -48,7 +64,18 @@ def plan_import(
         items=items,
         creates=creates,
         writes=bool(creates or to_write) or survey.index_is_behind(),
+        blocks=_blocks_made(survey.tree, list(to_write.values()), creates),
         source_format=source_format,
-        warning=key_warning({item: join(one.header, one.body) for item, one in to_write.items()}),
     )
     return plan.done_by(Job(partial(move_in, files=to_write, read=read, overwrite=overwrite)))
+
+
+def _blocks_made(tree: Tree, files: list[SourceFile], creates: list[str]) -> int:
+    directories = {paths.directory_of(file.path) for file in files}
+    documents = [file.document for file in files]
+    documents += [Document.from_text("") for name in directories if not tree.directory(name)]
+    documents += [
+        Document.from_text(rules.CONVENTIONS_PAGE if title == paths.CONVENTIONS else STARTER)
+        for title in creates
+    ]
+    return count_blocks(documents)

@@ -9,7 +9,7 @@ from napsac.memory.setup import STARTER, create_missing, missing_pages
 from napsac.pack.importing.earlier_runs import page_finder
 from napsac.pack.importing.found import SourceFile
 from napsac.pack.importing.judging import alteration, item_for, judge
-from napsac.pack.plans import WRITING, Item
+from napsac.pack.plans import DIFFERS, WRITING, Item
 from napsac.pack.provenance import UNFINISHED
 from napsac.rewrite.batches import whole_prefix
 from napsac.store.change import Change
@@ -57,9 +57,8 @@ class _Mover:
             item = judge(file, pages, there, self.overwrite)
             if item.action not in WRITING:
                 return item
-            if there and item.action == "overwrite":
-                self._keep_version(file, pages[0], there)
-            problem = self._write(file, pages[0] if pages else None, there)
+            file, page = file.meant_for(there), pages[0] if pages else None
+            problem = self._write(file, page, there, overwrites=item.action == "overwrite")
         except (InvalidInput, NotionError, WriteFailed) as error:
             if not _left_no_trace(error):
                 # The page may exist now. If Notion is down, looking fails too and ends the run.
@@ -67,37 +66,43 @@ class _Mover:
             return item_for(file, "fail", str(error))
         return item_for(file, "fail", problem) if problem else item
 
-    def _keep_version(self, file: SourceFile, page: Page, there: Document) -> None:
-        """Even for a small change, since nobody sees which lines a migration replaces."""
-        self.session.keep(Change.rewriting(page, there, file.text(UNFINISHED)))
-        self.session.warn("`napsac undo PATH` brings back a page that was overwritten.")
-
-    def _write(self, file: SourceFile, page: Page | None, there: Document | None) -> str | None:
+    def _write(
+        self, file: SourceFile, page: Page | None, there: Document | None, *, overwrites: bool
+    ) -> str | None:
         """Returns what is wrong, unless the page reads back as the file."""
-        unfinished = file.text(UNFINISHED)
-        blocks = Document.from_text(unfinished).blocks
         if there is not None and there.text == STARTER:
             # Mark the page as ours first. Otherwise a stopped run would leave our text under the
             # starter's header, and the next run would take that for somebody's edit.
             page, there = self._save(file, page, there, replace(file, body="").text(UNFINISHED))
+        blocks = file.document.blocks
         takes_one_request = there is None and len(whole_prefix(blocks)) == len(blocks)
-        if not takes_one_request:
-            page, there = self._save(file, page, there, unfinished)
+        # An overwrite is one write, so that one undo takes it back.
+        if not takes_one_request and not overwrites:
+            page, there = self._save(file, page, there, file.text(UNFINISHED))
         day = max(self.session.workspace.today(), self.notion_day)
-        page, there = self._save(file, page, there, file.text(day.isoformat()))
-        if page.edited.date() > day:
+        page, there = self._save(file, page, there, file.text(day.isoformat()), keep=overwrites)
+        if overwrites:
+            self.session.warn("`napsac undo PATH` brings back a page that was overwritten.")
+        elif page.edited.date() > day:
             # Midnight passed, or our clock is behind. An edit after `imported` would renew a ttl.
             day = self.notion_day = page.edited.date()
             page, there = self._save(file, page, there, file.text(day.isoformat()))
         if there.sha != Document.from_text(file.text(day.isoformat())).sha:
-            return "written, but it reads back differently"
+            return DIFFERS
         return alteration(file, there)
 
     def _save(
-        self, file: SourceFile, page: Page | None, there: Document | None, text: str
+        self,
+        file: SourceFile,
+        page: Page | None,
+        there: Document | None,
+        text: str,
+        *,
+        keep: bool = False,
     ) -> tuple[Page, Document]:
+        """Nothing needs keeping when an import replaces its own unfinished text."""
         if page and there:
-            page = self.session.save(Change.rewriting(page, there, text), keep=False)
+            page = self.session.save(Change.rewriting(page, there, text), keep=keep)
         else:
             page = self.session.save(Change.creating(file.path, text))
         return page, self.session.read(page)

@@ -1,18 +1,16 @@
 """Recognising a source by its content. Each module here turns one format into files."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 from napsac.errors import InvalidInput
 from napsac.format import paths
-from napsac.format.header import Header
-from napsac.markdown.privacy import private_mark
 from napsac.pack.disk.entries import Entry
 from napsac.pack.disk.source import Source
 from napsac.pack.importing.found import Found, LeftOut, SourceFile, checked, with_distinct_paths
 from napsac.pack.importing.sources import claude, markdown, mcp_graph, mem0, notion_export, pasted
 from napsac.pack.importing.sources.json_files import json_files
+from napsac.store.privacy import withheld_among
 
 _JSON_FORMATS = (claude, mcp_graph, mem0)
 # A document that Claude wrote in a conversation.
@@ -35,27 +33,19 @@ def read_source(source: Source) -> Recognised:
         raise InvalidInput(
             f"{source.path} holds no Markdown memory and no export with one. {_KNOWN_FORMATS}"
         )
-    found = _with_private_digests(found, source.into)
+    found = _with_private_journals(found, source.into)
     return Recognised(name, [checked(one) for one in with_distinct_paths(found)])
 
 
-def _with_private_digests(found: list[Found], into: str) -> list[Found]:
-    """A digest repeats its journal, so it is private if that is."""
-    digests = {
-        digest
-        for one in found
-        if isinstance(one, SourceFile)
-        and (digest := paths.digest_of(one.path.removeprefix(into)))
-        and private_mark(one.header, one.body)
+def _with_private_journals(found: list[Found], into: str) -> list[Found]:
+    files = {one: one.path.removeprefix(into) for one in found if isinstance(one, SourceFile)}
+    withheld = withheld_among(files.values(), (files[one] for one in files if one.private_mark))
+    marked = {
+        file: file.as_private("it belongs to a private journal")
+        for file, path in files.items()
+        if path in withheld and paths.journal_of(path)
     }
-
-    def marked(file: SourceFile) -> SourceFile:
-        if file.path.removeprefix(into) not in digests or private_mark(file.header, file.body):
-            return file
-        header = (file.header or Header()).setting("sync", "false")
-        return replace(file, header=header, reason="the digest of a private journal")
-
-    return [marked(one) if isinstance(one, SourceFile) else one for one in found]
+    return [marked.get(one, one) if isinstance(one, SourceFile) else one for one in found]
 
 
 def _from_text(source: Source) -> Recognised:

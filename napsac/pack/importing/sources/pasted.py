@@ -6,7 +6,6 @@ from pathlib import PurePosixPath
 
 from napsac.format import paths
 from napsac.format.header import split_frontmatter
-from napsac.markdown.builder import NUMBER_LEAP
 from napsac.pack.disk.source import Source
 from napsac.pack.importing.found import Found, LeftOut, SourceFile
 from napsac.pack.importing.sources.facts import Fact, fact_files, header_of, path_for
@@ -35,6 +34,8 @@ _TEXT_FENCE = re.compile(r"(?:```+|~~~+) ?(?:te?xt|plain(?:text)?|markdown|md)?"
 _NAMED = re.compile(r"\**([^\s:*][^:*]{0,59}?)\**(?::\**|\s[-–—])\s")
 _MOST_WORDS_IN_A_NAME = 5
 _MOST_REMARKS = 4
+# Deleted entries leave gaps in a list's numbers.
+_LARGEST_LEAP = 100
 _DIRECTORY_OF_NAMED = {"projects": "projects/", "people": "contacts/", "contacts": "contacts/"}
 
 
@@ -193,7 +194,7 @@ def _fact(line: str, dated: re.Match[str] | None, last_number: int) -> tuple[Fac
     number = int(marker[1]) if marker and marker[1] else last_number
     if dated and dated["text"]:
         return Fact(dated["text"], "" if _NO_DATE.fullmatch(dated["tag"]) else dated["tag"]), number
-    if number <= 1 or (last_number and 0 <= number - last_number < NUMBER_LEAP):
+    if number <= 1 or (last_number and 0 <= number - last_number < _LARGEST_LEAP):
         return Fact(_unmarked(line)), number
     return Fact(line), last_number
 
