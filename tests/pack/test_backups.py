@@ -1,7 +1,6 @@
 """Backup, restore, and backup again."""
 
 import json
-from importlib.resources import files as resources
 from pathlib import Path
 
 import httpx
@@ -17,7 +16,7 @@ from napsac.markdown.blocks import make_block
 from napsac.markdown.runs import plain
 from napsac.pack import backup, export, migrate, plan_migration
 from napsac.rewrite.steps import Steps
-from napsac.upkeep import forget, move, note, restore, undo
+from napsac.upkeep import forget, history, move, note, restore, undo
 from tests.pack.helpers import front, move_in, unzipped, write, zipped
 from tests.stopping import stopped_runs
 from tests.world import DAY, World
@@ -314,6 +313,42 @@ def restored(world, tmp_path):
     return other
 
 
+@pytest.mark.slow
+def test_history_and_undo_work_after_a_restore(world, tmp_path):
+    memory = world.memory
+    trip, _ = link_and_nest(world)
+    steps = [
+        lambda: memory.update("a/b", f"- See [it]({page_url(trip)})\n\n```\nx  \n\n```\n\n- one\n"),
+        lambda: memory.update("a/b", "- two", replace="- one"),
+        lambda: memory.update("a/b", "[the trip]", replace="[it]"),
+        lambda: memory.update("a/b", "- Rewritten\n- napsac:a/b.md\n"),
+        lambda: memory.update("a/b", "Again", replace="Rewritten"),
+    ]
+    for step in steps:
+        step()
+        world.wait(20 * DAY)
+    memory.update("projects/trip", "Afterwards.", replace="Before.")
+    move(memory, "a/b", "a/moved")
+    world.wait(DAY)
+    other = restored(world, tmp_path)
+    backup(other.memory, tmp_path / "again.zip")
+    assert unzipped(tmp_path / "again.zip") == unzipped(tmp_path / "b.zip")
+
+    def pasts(one):
+        titles = [version.title for version in history(one.memory, "a/moved").versions]
+        undo(one.memory, "projects/trip")
+        bodies = [one.memory.get("projects/trip").body[:7]]
+        for number in (None, 3, 5):
+            undo(one.memory, "a/moved", *([number] if number else []))
+            body = one.memory.get("a/moved").body
+            bodies.append(body.replace(page_url(one.id_of("projects/trip")), "TRIP"))
+        return titles, bodies
+
+    titles, bodies = pasts(other)
+    assert (titles, bodies) == pasts(world)
+    assert len(titles) == 4 and bodies[0] == "Before." and "(TRIP)" in bodies[-1]
+
+
 def test_text_that_looks_like_a_backups_link_stays_text(world, tmp_path):
     text = "Links read napsac:context/general.md, or `napsac::context/general.md`.\n"
     world.memory.update("a/b", text)
@@ -321,11 +356,11 @@ def test_text_that_looks_like_a_backups_link_stays_text(world, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_root_that_the_first_release_initialised_is_empty(world, tmp_path):
+@pytest.mark.parametrize("release", rules.earlier_conventions())
+def test_a_root_that_an_earlier_release_initialised_is_empty(world, tmp_path, release):
     pages = backup(world.memory, tmp_path / "b.zip").pages
     other = new_root(world)
-    conventions = resources("napsac.pack.backups") / "first_conventions.md"
-    other.add_page(other.root, "_conventions", conventions.read_text("utf-8"))
+    other.add_page(other.root, "_conventions", rules.earlier_conventions()[release])
     other.memory.init()
     assert move_in(other, tmp_path / "b.zip").verified == pages
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from datetime import date
 from functools import cache
-from importlib.resources import files
 
 from napsac.errors import Conflict, InvalidInput
 from napsac.format import dates, rules
@@ -102,8 +101,7 @@ def _is_untouched(document: Document) -> bool:
 @cache
 def _set_up_documents() -> list[Document]:
     """What `init` writes or once wrote, which a restore may replace."""
-    first_conventions = (files(__package__) / "first_conventions.md").read_text("utf-8")
-    texts = ("", STARTER, INTRO, rules.CONVENTIONS_PAGE, first_conventions)
+    texts = ("", STARTER, INTRO, rules.CONVENTIONS_PAGE, *rules.earlier_conventions().values())
     return [Document.from_text(text) for text in texts]
 
 
