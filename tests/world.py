@@ -125,3 +125,11 @@ class World:
 
     def paths(self):
         return [row.path for row in self.person.list().rows]
+
+
+def on_another_machine(world, name):
+    """The same pages, for a writer who does not share this machine's lock."""
+    other = World(world.sandbox, world.clock)
+    other.wire.path = name
+    other.memory = other.cold()
+    return other

@@ -134,7 +134,7 @@ def _plan(session: Session, request: Request) -> Change:
     path = request.path or paths.GENERAL
     page = session.tree.existing(path) if request.replace else session.tree.for_writing(path)
     if page is None:
-        _require_free_path(session.tree, path)
+        require_free_path(session.tree, path)
         text = appending.first_text(request.content) if request.append else request.content
         return _creation(path, text, is_stale=bool(request.sha))
     old = session.read(page)
@@ -194,7 +194,7 @@ def _conflict(path: str) -> Conflict:
     return Conflict(f"{path} has changed since that sha was read. Read it again, then write.")
 
 
-def _require_free_path(tree: Tree, path: str) -> None:
+def require_free_path(tree: Tree, path: str) -> None:
     namesakes = [file.path for file in tree.files if paths.name_of(file.path) == path]
     if namesakes:
         raise InvalidInput(f"A write needs the full path. Did you mean {namesakes[0]}?")

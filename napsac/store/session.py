@@ -248,7 +248,10 @@ class Session:
             if change.new.private:
                 self.make_private(digests if was_private else others)
             else:
-                # The digest may have been made private for a reason of its own, so it stays so.
+                # The digest may have been made private for a reason of its own.
+                self.warn(
+                    *(f"{page.path} stays private until it is told so too." for page in digests)
+                )
                 for page, old in self._documents(parts):
                     text = join(old.header.setting("sync", "true"), old.body)
                     if old.private:

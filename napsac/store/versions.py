@@ -22,6 +22,7 @@ from napsac.store.tree import Page
 from napsac.text.secrets import REDACTION, redacted, secrets_in
 
 _CONTINUES = "Continues below"
+_PAGE_LINK = re.compile(r"https://[\w.]*notion\.(?:so|com)/[\w/%-]*[0-9a-f]{32}")
 _CAPTION = re.compile(
     r"(?P<path>.*) before (?P<time>[\d-]{10} [\d:]{8}) UTC · "
     r"(?P<before>[0-9a-f]{8})-(?P<after>[0-9a-f]{8})-(?P<tick>[0-9a-f]{1,20})"
@@ -53,7 +54,9 @@ class Version:
 
     def text_before(self, later: str) -> str:
         """The file before this version's write, given its text at some time after."""
-        if self.text is None or (self.label and self.label.before == mark_of(later)):
+        if self.text is None or (
+            self.label and self.label.after != self.label.before == mark_of(later)
+        ):
             # The write was stopped before it changed anything.
             return later
         earlier = self.text if self.page else reverted(redacted(later), self.text)
@@ -79,9 +82,9 @@ def own_words(text: str) -> str:
 
 
 def mark_of(text: str) -> str:
-    """A short hash, which does not depend on how Notion respells links."""
-    lines = map(with_comparable_links, text.split("\n"))
-    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:8]
+    """A short hash. It survives Notion respelling links, and a restore giving pages new ids."""
+    comparable = "\n".join(map(with_comparable_links, text.split("\n")))
+    return hashlib.sha256(_PAGE_LINK.sub("", comparable).encode()).hexdigest()[:8]
 
 
 def label_for(file: Page, old: str, new: str, now: datetime, tick: int) -> Label:

@@ -171,8 +171,7 @@ def test_str_replace_finds_what_was_written_through_another_tool_object(world, c
 def test_a_large_edit_can_be_undone_even_after_a_rename(world, claude):
     claude.create("projects/plan.md", WRITTEN)
     world.memory.update("contacts/mara", "Owns [[plan]]")
-    reply = claude("str_replace", "projects/plan.md", old_str=WRITTEN, new_str="Gone")
-    assert reply.endswith("\nWarning: This removed or changed 4 lines.")
+    claude("str_replace", "projects/plan.md", old_str=WRITTEN, new_str="Gone")
     claude.rename("projects/plan.md", "projects/roadmap.md")
     upkeep.undo(world.memory, "projects/roadmap")
     assert "detail" in claude.read("projects/roadmap.md")

@@ -61,7 +61,9 @@ def test_a_sha_from_get_guards_an_update(world, box):
 
 
 def test_a_careless_rewrite_says_how_to_undo_it(world, box):
-    assert re.match("Warning: .*memory_undo", box.call("memory_update", WRITING["memory_update"]))
+    assert re.match(
+        "Warning: .*an undo brings back", box.call("memory_update", WRITING["memory_update"])
+    )
     box.call("memory_undo", {"path": "projects/ledger"})
     assert world.person.get("projects/ledger").content == LEDGER
 
@@ -156,7 +158,7 @@ def test_a_write_that_stops_halfway_says_to_read_first(world, box):
         world.wire.outage = Outage(len(world.wire.requests), applied=False, for_good=True)
 
     world.wire.after_write = stop
-    edit = {"path": "projects/ledger", "replace": "0\n- Step 1", "content": "A\n- Step B"}
+    edit = {"path": "projects/ledger", "replace": "- Step 1", "content": "- A\n- Step 1\n- B"}
     assert re.match("Error: .*partly saved.*Call memory_get first", box.call("memory_update", edit))
 
 

@@ -89,7 +89,7 @@ def test_an_unusable_root(napsac, blank):
 def test_unsaved_stdin_is_kept_in_a_private_file(napsac, world, kept, error, code):
     world.wire.outage = Outage(0, applied=False, for_good=True, error=error)
     outcome = napsac("update", "a/b", stdin="Précieux.\n")
-    (file,) = kept.iterdir()
+    (file,) = kept.glob("*.md")
     assert outcome.code == code and "not saved" in outcome.err and str(file) in outcome.err
     assert file.read_bytes() == "Précieux.\n".encode()
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
@@ -102,8 +102,8 @@ def test_a_half_made_replacement_keeps_the_whole_new_text(napsac, world, kept):
         world.wire.outage = Outage(len(world.wire.requests), applied=False, for_good=True)
 
     world.wire.after_write = go_down
-    outcome = napsac("update", "context/general", "--replace", "one", "uno\n\n# dos")
-    (file,) = kept.iterdir()
+    outcome = napsac("update", "context/general", "--replace", "one", "uno\n\n# dos", "--no-keep")
+    (file,) = kept.glob("*.md")
     assert outcome.is_error("partly saved", str(file))
     assert file.read_text() == "uno\n\n# dos\n\ntwo\n"
 

@@ -74,11 +74,10 @@ def test_update(napsac, world, tmp_path, kept):
     assert set(output) == {"path", "page_id", "sha", "index_updated"}
     assert world.memory.get("a/b").content == "- first\n- two\n"
     assert napsac("update", "a/b", "--sha", output["sha"], stdin="New.").err == (
-        "Warning: This removed or changed 2 lines. "
-        "`napsac undo a/b` brings back the earlier version.\n"
-        "Saved a/b: 1 line added, 2 removed.\n"
+        "Warning: This removed or changed 2 lines, which an undo brings back.\n"
+        "Saved a/b: 1 line added, 2 removed. `napsac undo a/b` takes it back.\n"
     )
-    assert not list(kept.iterdir())
+    assert not list(kept.glob("*.md"))
     assert napsac("update", "a/b", "--sha", output["sha"], stdin="Newer.").is_error(code=2)
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from napsac.errors import PartlySaved
-from tests.world import Outage
+from napsac.errors import Conflict, PartlySaved
+from tests.world import Outage, World
 
 PATH = "context/log"
 TABLE = "| a | b |\n|---|---|\n| 1 | 2 |\n"
@@ -55,10 +55,35 @@ def test_an_entry_that_creates_the_file_is_text_too(world):
 @pytest.mark.parametrize(
     "first", ["---\nNote: gate\n---", "---\ntopic: a\nowner: Mara\n---\nText", "Tags: a\n\nText"]
 )
-def test_an_append_that_created_the_file_is_safe_to_repeat(world, first):
+def test_an_append_that_created_the_file_can_be_made_again(world, first):
     created = world.memory.update(PATH, first, append=True)
     assert created.warning is None
-    assert world.memory.update(PATH, first, append=True).sha == created.sha
+    world.memory.update(PATH, first, append=True)
+    word = "gate" if "gate" in first else "Text"
+    assert world.memory.get(PATH).content.count(word) == 2
+
+
+def test_the_same_append_twice_is_two_and_a_sha_makes_a_repeat_safe(world):
+    sha = world.memory.update(PATH, "- Coffee 3.50", append=True).sha
+    assert world.memory.update(PATH, "- Coffee 3.50", append=True, sha=sha).warning is None
+    with pytest.raises(Conflict):
+        world.memory.update(PATH, "- Coffee 3.50", append=True, sha=sha)
+    assert world.memory.get(PATH).content == "- Coffee 3.50\n" * 2
+
+
+def test_a_replacement_that_extends_its_passage_is_made_each_time(world):
+    world.memory.update(PATH, "- Dose")
+    for _ in range(2):
+        world.memory.update(PATH, "- Dose\n- Again", replace="- Dose")
+    assert world.memory.get(PATH).content == "- Dose\n- Again\n- Again\n"
+
+
+def test_a_stopped_append_says_what_remains():
+    world = World(block_allowance=160)
+    world.memory.init()
+    world.memory.update(PATH, "- first")
+    with pytest.raises(PartlySaved, match="Still to add: 50 lines, from '- n 100' on"):
+        world.memory.update(PATH, "".join(f"- n {at}\n" for at in range(150)), append=True)
 
 
 @pytest.mark.parametrize(
@@ -69,8 +94,8 @@ def test_an_append_that_created_the_file_is_safe_to_repeat(world, first):
         ("|3|4|\n|5|6|\n|-|-|\n\nA remark", "| 3 | 4 |\n| 5 | 6 |\n| - | - |\n\nA remark\n"),
     ],
 )
-def test_rows_join_the_table_once_however_they_are_typed(world, rows, saved):
-    assert appended(world, TABLE, rows, rows)[0] == TABLE + saved
+def test_rows_join_the_table_however_they_are_typed(world, rows, saved):
+    assert appended(world, TABLE, rows)[0] == TABLE + saved
 
 
 def test_a_row_that_widens_its_table_is_finished_by_the_errors_text(world):
@@ -78,7 +103,8 @@ def test_a_row_that_widens_its_table_is_finished_by_the_errors_text(world):
     done = world.copy()
     done.memory.update(PATH, "| 3 | 4 | 5 |", append=True)
     world.cold()
-    world.wire.outage = Outage(done.wire.requests.index(done.wire.writes[0]), True, for_good=True)
+    first = next(one for one in done.wire.writes if world.id_of(PATH) in one.url.path)
+    world.wire.outage = Outage(done.wire.requests.index(first), True, for_good=True)
     with pytest.raises(PartlySaved, match="whole new text") as raised:
         world.memory.update(PATH, "| 3 | 4 | 5 |", append=True)
     world.person.update(PATH, raised.value.content)

@@ -1,5 +1,6 @@
 """Requests from a cold start, on 25 files in 4 directories, for a flat 40-block page."""
 
+import json
 import threading
 
 import pytest
@@ -23,6 +24,8 @@ def seeded(count):
             world.add_page(directory, PATH, TEXT)
     world.wait(MINUTE)
     world.memory.init()
+    # As the month's first small edit leaves it.
+    world.add_page(world.add_page(world.root, "_archive"), "_archive/2026-12-25/small edits")
     world.wait(DAY)
     return world
 
@@ -51,28 +54,30 @@ def test_get_costs_one_more_per_block_with_children(world, extra, requests):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("content", "options", "creates"),
+    ("content", "options", "keeps"),
     [
-        (CHANGED, {}, False),
-        (TEXT.replace("Ledger", "Books"), {}, False),
-        ("fact twenty.", {"replace": "fact 20."}, False),
-        (TEXT.replace("- fact 20.\n", ""), {}, False),
-        (TEXT.replace("- fact 20.", "- new\n- fact 20."), {}, True),
-        ("- new", {"append": True}, True),
+        (CHANGED, {}, True),
+        (TEXT.replace("Ledger", "Books"), {}, True),
+        ("fact twenty.", {"replace": "fact 20."}, True),
+        (TEXT.replace("- fact 20.\n", ""), {}, True),
+        (TEXT.replace("- fact 20.", "- new\n- fact 20."), {}, False),
+        ("- new", {"append": True}, False),
     ],
     ids=["change", "header", "replace", "remove", "add", "append"],
 )
-def test_one_line(world, content, options, creates):
+def test_one_line(world, content, options, keeps):
     assert world.cold().update(PATH, content, **options).index_updated
-    assert spent(world) == (9, 2)
-    assert any(write.url.path.endswith("/children") for write in world.wire.writes) == creates
+    assert spent(world) == ((11, 3) if keeps else (9, 2))
+    # One block either way: the new line, or the copy of the old one.
+    appends = [write for write in world.wire.writes if write.url.path.endswith("/children")]
+    assert [len(json.loads(write.content)["children"]) for write in appends] == [1]
 
 
 def test_a_second_change_that_day_leaves_the_row(world):
     world.memory.update(PATH, CHANGED)
     world.wait(MINUTE)
     world.cold().update(PATH, TEXT)
-    assert spent(world) == (8, 1)
+    assert spent(world) == (10, 2)
 
 
 def test_unchanged_content(world):
@@ -94,21 +99,21 @@ def test_each_page_edited_since_the_index_costs_one_more_once(world):
         world.sandbox.plant(world.id_of(path), [paragraph("More")])
     world.wait(DAY)
     world.cold().update(PATH, CHANGED)
-    assert spent(world) == (9 + 3, 2)
+    assert spent(world) == (11 + 3, 3)
     world.cold().update(PATH, TEXT)
-    assert spent(world) == (8, 1)
+    assert spent(world) == (10, 2)
 
 
 @pytest.mark.slow
 def test_one_line_among_a_thousand_files():
     world = seeded(1000)
     world.cold().update(PATH, CHANGED)
-    assert spent(world) == (27, 2)
+    assert spent(world) == (29, 3)
 
 
-def test_one_line_takes_five_round_trips(world):
+def test_one_line_takes_seven_round_trips(world):
     """Nothing in a round is answered until all of it is in flight."""
-    rounds = [threading.Barrier(size, timeout=20) for size in (1, 5, 1, 1, 1)]
+    rounds = [threading.Barrier(size, timeout=20) for size in (1, 5, 1, 1, 1, 1, 1)]
     turns = iter([barrier for barrier in rounds for _ in range(barrier.parties)])
     answer = world.wire.handle_request
 

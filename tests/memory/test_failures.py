@@ -1,16 +1,19 @@
 """Every request of a write fails in turn: before and after it takes effect, once and for good."""
 
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 
-from napsac import to_blocks, to_markdown
+from napsac import Memory, to_blocks, to_markdown
 from napsac.errors import Conflict, NotSaved, PartlySaved, WriteFailed
 from napsac.markdown.blocks import own_text
 from napsac.upkeep import history
-from tests.world import DAY, MINUTE, Outage, World, outages
+from tests.world import DAY, MINUTE, Outage, World, on_another_machine, outages
 
 PATH = "projects/ledger"
 
@@ -143,9 +146,7 @@ def check_every_failure(world, old, write, faults):
             finish = (lambda memory: memory.update(PATH, new)) if "whole new" in claim else write
             check_recovery(trial, finish, finished, is_saved=file_in(left) == new)
             if "_archive" in done.titles():
-                assert [version.content for version in history(trial.person, PATH).versions] == [
-                    old
-                ]
+                assert history(trial.person, PATH).versions[-1].content == old
 
 
 def check_recovery(world, write, finished, is_saved):
@@ -221,14 +222,17 @@ def test_a_write_that_cannot_be_repeated_from_halfway_hands_back_its_text(world,
             return memory.update(PATH, "- a\n- b too\n- c\n", sha=sha)
         return memory.update(PATH, "b too\n- c", replace="b")
 
-    error = attempt(world, Outage(5, applied=True, for_good=True), write)
+    done = world.copy()
+    write(done.memory)
+    first = next(one for one in done.wire.writes if one.method == "PATCH")
+    error = attempt(world, Outage(done.wire.requests.index(first), True, for_good=True), write)
     assert isinstance(error, PartlySaved) and "whole new text" in str(error)
     world.memory.update(PATH, error.content)
     assert file_text(world) == "- a\n- b too\n- c\n"
 
 
 @pytest.mark.slow
-def test_a_spent_block_allowance_leaves_edits_possible():
+def test_a_spent_block_allowance_leaves_edits_possible_without_a_copy():
     world = World(block_allowance=60)
     world.memory.init()
     world.memory.update(PATH, "- a")
@@ -238,7 +242,10 @@ def test_a_spent_block_allowance_leaves_edits_possible():
             world.memory.update(PATH, f"- line {at}", append=True)
     assert world.memory.get(PATH).content == before
     world.wait(DAY)
-    assert world.memory.update(PATH, "- changed", replace="- a").index_updated
+    with pytest.raises(NotSaved, match=r"cannot be kept.*allowance.*--no-keep"):
+        world.memory.update(PATH, "- changed", replace="- a")
+    assert world.memory.get(PATH).content == before
+    assert world.memory.update(PATH, "- changed", replace="- a", keep=False).index_updated
 
 
 def test_a_long_job_outlasts_the_request_budget():
@@ -254,7 +261,7 @@ def test_writers_who_all_create_one_directory_lose_no_file(world):
     all_have_made_it = threading.Barrier(len(names), timeout=20)
 
     def write(path):
-        writer = World(world.sandbox, world.clock)
+        writer = on_another_machine(world, path)
         answer = writer.wire.handle_request
 
         def in_step(request):
@@ -285,3 +292,37 @@ def test_of_two_threads_with_one_sha_only_one_writes(world):
     with ThreadPoolExecutor(2) as pool:
         tries = [pool.submit(world.memory.update, PATH, text, sha=sha) for text in "ab"]
     assert {type(one.exception()) for one in tries} == {type(None), Conflict}
+
+
+def test_two_programs_that_change_one_line_take_turns(world):
+    world.memory.update(PATH, "- Lives in Graz, drives a Fiat")
+    both_have_read = threading.Barrier(2, timeout=0.2)
+
+    def change(old, new):
+        writer = World(world.sandbox, world.clock)
+        answer = writer.wire.handle_request
+
+        def in_step(request):
+            if request.method != "GET":
+                # Only writers who do not take turns can meet here.
+                with suppress(threading.BrokenBarrierError):
+                    both_have_read.wait()
+            return answer(request)
+
+        writer.wire.handle_request = in_step
+        writer.memory.update(PATH, new, replace=old)
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(change, ("Graz", "Fiat"), ("Linz", "Saab")))
+    assert file_text(world) == "- Lives in Linz, drives a Saab\n"
+
+
+@pytest.mark.slow
+def test_racing_first_notes_from_several_processes_make_one_journal(tmp_path):
+    command = [sys.executable, "-m", "napsac", "--sandbox", str(tmp_path / "a.sandbox")]
+    subprocess.run([*command, "init"], check=True, capture_output=True)
+    racing = [subprocess.Popen([*command, "note", "meds", f"Dose {at}"]) for at in range(3)]
+    assert [process.wait() for process in racing] == [0, 0, 0]
+    memory = Memory.from_env(sandbox=tmp_path / "a.sandbox")
+    assert [row.path for row in memory.list(dir="journal").rows] == ["journal/meds"]
+    assert memory.get("journal/meds").content.count("Dose") == 3

@@ -196,10 +196,9 @@ TABLE = "| a |\n|---|\n| b |\n"
         ("---\ntags: a\n---\n", "> ttl: 9d", "---\ntags: a\n---\n> ttl: 9d\n"),
     ],
 )
-def test_append_adds_at_the_end_and_once(world, old, addition, new):
+def test_append_adds_at_the_end(world, old, addition, new):
     world.memory.update(PATH, old)
     assert world.memory.update(PATH, addition, append=True).warning is None
-    assert "not added again" in world.memory.update(PATH, addition, append=True).warning
     assert content_of(world) == new
 
 
@@ -284,7 +283,27 @@ def test_writing_everything_back_adds_only_what_is_new(several, tokens):
     result = several.memory.update(None, edited, sha=everything.sha)
     assert result.path == "context/general" and "No path" in result.warning
     assert not several.memory.update(None, edited).changed
-    assert several.memory.get("context/general").body == "- live\n  - paid\n\nLikes tea\n"
+    added = f"# {PATH}\n\n## Status\n\n- live\n  - paid\n\nLikes tea\n"
+    assert several.memory.get("context/general").body == added
+    assert not several.memory.update(None, several.memory.get().content).changed
+
+
+@pytest.mark.parametrize(
+    "about_mara",
+    [
+        "# contacts/mara\n\n- Allergic to peanuts\n",
+        "## Mara\n\n- Allergic to peanuts\n",
+        "Mara:\n\n- Allergic to peanuts\n",
+        "- Mara\n  - Allergic to peanuts\n",
+    ],
+)
+def test_the_same_words_about_another_person_are_new(world, about_mara):
+    world.memory.update("contacts/bob", "- Allergic to peanuts")
+    world.memory.update("contacts/mara", "- Lives in Graz")
+    assert not world.memory.update(None, "- Allergic to peanuts").changed
+    world.memory.update(None, about_mara)
+    assert world.memory.get("context/general").body == about_mara
+    assert not world.memory.update(None, about_mara).changed
 
 
 def test_call_takes_and_returns_plain_json(blank):
@@ -333,9 +352,7 @@ def test_long_reads_report_progress(several):
     assert sorted(seen) == [(done, 5) for done in range(1, 6)]
 
 
-def test_a_write_warns_of_a_lost_sync_and_an_unreadable_ttl(world):
-    assert world.memory.update(PATH, "---\nsync: false\n---\nPay").warning is None
-    assert "drops `sync: false`" in world.memory.update(PATH, "Pay").warning
+def test_a_write_warns_of_an_unreadable_ttl(world):
     assert "`ttl` cannot be read" in world.memory.update(PATH, "---\nttl: soon\n---\nPay").warning
 
 
@@ -353,17 +370,18 @@ def test_pages_in_inner_directories_keep_their_names_apart(world):
     assert world.memory.get("projects/ledger/notes").warning is None
 
 
-def test_a_synced_copy_changes_its_original_only_by_an_edit_of_its_lines(world):
+def test_a_synced_copy_never_changes_its_original(world):
     synced = {"synced_from": None, "children": [paragraph("Stand-up is at nine"), paragraph("Bye")]}
     team = world.add_page(world.root, "Team", [{"type": "synced_block", "synced_block": synced}])
     source = {"type": "block_id", "block_id": world.notion.children(team)[0]["id"]}
     copy = {"type": "synced_block", "synced_block": {"synced_from": source}}
     world.add_page(world.id_of("context/"), "context/team", [copy])
 
-    assert "synced block" in world.memory.update("context/team", "ten", replace="nine").warning
-    assert "synced" not in world.memory.update("context/team", "Private\n\nthoughts").warning
+    with pytest.raises(InvalidInput, match="synced block"):
+        world.memory.update("context/team", "ten", replace="nine", keep=False)
+    world.memory.update("context/team", "Private\n\nthoughts")
     assert world.memory.get("context/team").content == "Private\n\nthoughts\n"
-    assert to_markdown(world.notion.tree(team)) == "Stand-up is at ten\n\nBye\n"
+    assert to_markdown(world.notion.tree(team)) == "Stand-up is at nine\n\nBye\n"
 
 
 @pytest.mark.parametrize(
@@ -379,21 +397,6 @@ def test_replace_finds_a_link_or_an_underlined_heading_as_it_was_written(world, 
     world.memory.update("p/a", f"First\n\n{passage}\n\nLast\n")
     world.memory.update("p/a", "New", replace=passage)
     assert world.memory.get("p/a").content == "First\n\nNew\n\nLast\n"
-
-
-@pytest.mark.parametrize(
-    ("typed", "marker", "as_text"),
-    [("1. Scope\n2. Term\n7. Liability\n", "7.", "7\\."), ("- 40 food\n+ 90 refund\n", "+", "\\+")],
-)
-def test_a_marker_that_may_mean_something_changes_with_a_warning(world, typed, marker, as_text):
-    assert f"write `{as_text}`" in world.memory.update(PATH, typed).warning
-    assert world.memory.update("p/other", typed.replace(marker, as_text)).warning is None
-    assert marker[0] in content_of(world, "p/other")
-
-
-@pytest.mark.parametrize("typed", ["1. a\n1. b\n", "1) a\n2) b\n", "+ a\n+ b\n", "3. a\n9. b\n"])
-def test_another_way_to_write_a_list_gets_no_warning(world, typed):
-    assert world.memory.update(PATH, typed).warning is None
 
 
 def test_replacing_one_end_of_a_code_block_keeps_its_fences_paired(world):

@@ -5,7 +5,7 @@ import pytest
 
 from napsac import Memory, to_blocks, to_markdown
 from napsac.check import audit
-from napsac.errors import InvalidInput, SetupError
+from napsac.errors import Conflict, InvalidInput, SetupError
 from napsac.format import rules
 from napsac.pack import plan_migration
 from napsac.sandbox import Sandbox
@@ -109,3 +109,21 @@ def test_nor_does_a_repair_or_a_migration_make_a_memory_inside_one(world, tmp_pa
         with pytest.raises(InvalidInput, match=world.root.replace("-", "")):
             command()
     assert not world.wire.writes
+
+
+def test_init_finds_a_root_that_was_renamed():
+    world = World(personal_token=True)
+    root = rootless(world).init().root_page_id
+    world.notion.retitle(root, "Second brain")
+    world.wait(DAY)
+    again = rootless(world).init()
+    assert (again.root_page_id, again.status) == (root, "unchanged")
+
+
+def test_init_does_not_choose_between_two_memories():
+    world = World(personal_token=True)
+    first = rootless(world).init().root_page_id
+    world.memory.init()
+    world.wait(DAY)
+    with pytest.raises(Conflict, match=first.replace("-", "")):
+        rootless(world).init()

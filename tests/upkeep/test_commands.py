@@ -50,7 +50,7 @@ def test_digest_says_what_it_did(napsac):
 @pytest.mark.slow
 def test_history_and_undo(napsac, tmp_path):
     (tmp_path / "new.md").write_text("Overwritten")
-    assert "A small edit keeps none" in napsac("history journal/ledger").err
+    assert "No earlier version" in napsac("history journal/ledger").err
     assert "napsac undo journal/ledger" in napsac(f"update journal/ledger -f {tmp_path}/new.md").err
     assert "\n+Overwritten\n" in napsac("history journal/ledger --diff").out
     assert "Brought back journal/ledger" in napsac("undo journal/ledger").err

@@ -77,12 +77,22 @@ def test_repeating_finishes_an_interrupted_move(world, ledger):
         assert is_in_order(broken)
 
 
-def test_a_move_into_a_directory_keeps_the_name_and_warns_of_a_renewed_ttl(world):
+def test_a_move_renews_no_ttl_and_a_later_edit_does(world):
     world.memory.update("context/trial", "---\nttl: 1d\n---\nParked")
-    world.wait(3 * DAY)
-    moved = move(world.memory, "context/trial", "projects/")
-    assert moved.files[0].path == "projects/trial"
-    assert "renews the expired ttl of context/trial" in moved.warning
+    world.memory.update("context/link", "---\nttl: 1d\n---\nSee [[context/trial]]")
+
+    def expired():
+        return [one.path for one in upkeep.plan_prune(world.memory).proposals]
+
+    for old, new in (("context/trial", "projects/"), ("projects/trial", "old/trial")):
+        world.wait(3 * DAY)
+        (moved,) = move(world.memory, old, new).files
+        assert expired() == ["context/link", moved.path]
+        assert [row.path for row in world.memory.list().rows if row.expired] == expired()
+    assert world.memory.get("old/trial").body == "Parked\n"
+    world.wait(DAY)
+    world.memory.update("old/trial", "Taken up again", append=True)
+    assert expired() == ["context/link"]
 
 
 @pytest.fixture

@@ -27,6 +27,8 @@ def lived_in(world):
     upkeep.note(memory, "work", "One")
     world.wait(40 * DAY)
     memory.update("context/general", "Settled")
+    memory.update("p/small", "- a\n- b\n")
+    memory.update("p/small", "- a\n\n# b\n")
     return world
 
 
@@ -36,6 +38,7 @@ COMMANDS = {
     "restore one of two": lambda memory: upkeep.restore(memory, "p/twice"),
     "undo forgetting": lambda memory: upkeep.undo(memory, "p/twice"),
     "undo": lambda memory: upkeep.undo(memory, "old/a"),
+    "undo a small edit": lambda memory: upkeep.undo(memory, "p/small"),
     "move": lambda memory: upkeep.move(memory, "old/a", "new/d"),
     "move a directory": lambda memory: upkeep.move(memory, "old/", "new/"),
     "prune": lambda memory: upkeep.prune(memory, upkeep.plan_prune(memory)),
@@ -49,7 +52,11 @@ def state(world):
     """The files, and the archive without the versions that a second try may add."""
     files = {path: world.person.get(path).content for path in world.paths()}
     archived = world.subpages(world.id_of("_archive"))
-    forgotten = [text_of(world, *page) for page in archived if "(before" not in page[0]]
+    forgotten = [
+        text_of(world, *page)
+        for page in archived
+        if not re.search(r"\(before|small edits", page[0])
+    ]
     return files, sorted(forgotten), world.titles()
 
 
@@ -66,16 +73,18 @@ def test_doing_what_the_error_says_finishes_the_job(lived_in, command):
             try:
                 command(trial.memory)
             except NapsacError as error:
-                follow(str(error), command, trial.person)
+                follow(error, command, trial.person)
             # A success may have left `_index` behind, and says that the next write mends it.
             trial.person.update("context/general", "Settled")
             assert state(trial) == finished, (at, applied)
             assert is_in_order(trial)
 
 
-def follow(message, command, memory):
-    if named := re.search(r"`napsac undo (\S+) (\S+)`", message):
+def follow(error, command, memory):
+    if named := re.search(r"`napsac undo (\S+) (\S+)`", str(error)):
         upkeep.undo(memory, named[1], version=named[2])
+    elif "whole new text" in str(error):
+        memory.update(str(error).split()[0], error.content)
     else:
         command(memory)
 

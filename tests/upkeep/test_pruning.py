@@ -3,7 +3,7 @@
 import pytest
 
 from napsac.errors import Conflict
-from napsac.upkeep import plan_prune, prune
+from napsac.upkeep import forget, plan_prune, prune
 from tests.check.helpers import add_file
 from tests.upkeep.helpers import archived, interrupted, is_in_order
 from tests.world import DAY
@@ -72,3 +72,16 @@ def test_a_new_plan_finishes_an_interrupted_prune(stale):
         assert len(archived(broken)) == 2
         assert broken.paths() == ["context/general", "context/new"]
         assert is_in_order(broken)
+
+
+@pytest.mark.parametrize("trash", [False, True])
+def test_a_later_namesake_is_not_the_superseded_file(world, trash):
+    world.memory.update("p/plan", "- Old plan")
+    world.memory.update("p/plan-2", "---\nsupersedes: p/plan\n---\n- Second plan")
+    assert [one.path for one in plan_prune(world.memory).proposals] == ["p/plan"]
+    forget(world.memory, "p/plan", trash=trash)
+    world.wait(DAY * trash)
+    world.memory.update("p/plan", "- Brand new plan")
+    world.wait(DAY)
+    world.memory.update("p/plan-2", "- Still going", append=True)
+    assert plan_prune(world.memory).proposals == []

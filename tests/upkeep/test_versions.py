@@ -2,16 +2,18 @@
 
 import pytest
 
-from napsac import to_blocks, upkeep
-from napsac.errors import InvalidInput, NotFound
+from napsac import to_blocks, to_markdown, upkeep
+from napsac.errors import Conflict, InvalidInput, NotFound, PartlySaved
+from napsac.format.housekeeping import LARGEST_PAGE_CHARACTERS
 from napsac.markdown.blocks import own_text
 from napsac.upkeep import history, undo
 from tests.check.helpers import TOKEN
 from tests.upkeep.helpers import archived, is_in_order
-from tests.world import DAY, MINUTE, World
+from tests.world import DAY, MINUTE, Outage
 
 PATH = "projects/ledger"
 TITLE = f"_archive/2026-12-25/{PATH} (before 09:00)"
+LOG = "_archive/2026-12-25/small edits"
 OLD = "---\ntags: a\n---\n" + "".join(f"- fact {at}\n" for at in range(10)) + "\n```\ncode\n```\n"
 
 
@@ -26,9 +28,7 @@ def text(world):
 
 
 def test_an_overwrite_keeps_the_old_text_verbatim_and_says_so(world, overwritten):
-    assert overwritten.warning == (
-        f"This removed or changed 14 lines. `napsac undo {PATH}` brings back the earlier version."
-    )
+    assert overwritten.warning == "This removed or changed 14 lines, which an undo brings back."
     ((title, page_id),) = archived(world)
     (block,) = world.notion.children(page_id)
     assert (title, block["type"], own_text(block) + "\n") == (TITLE, "code", OLD)
@@ -59,33 +59,122 @@ def test_history_is_newest_first_and_any_version_can_be_chosen(world, overwritte
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("old", "new", "is_kept"),
+    ("old", "new", "title"),
     [
-        ("abcdefgh", "abcdef", False),
-        ("abcdefgh", "abcde", True),
-        ("abcdefgh", "abcdeXYZ", True),
-        ("abcdefgh", "hgfedcba", True),
-        ("abcdefgh", "XabcdefghYZ", False),
-        ("ab", "aX", False),
-        ("abc", "a", True),
-        ("a", "X", True),
+        ("abcdefgh", "abcdef", LOG),
+        ("abcdefgh", "bcdefgh", LOG),
+        ("abcdefgh", "aXcdYefhZ", LOG),
+        ("a", "X", LOG),
+        ("abcdefgh", "abcde", TITLE),
+        ("abcdefgh", "hgfedcba", TITLE),
     ],
 )
 @pytest.mark.parametrize("marker", ["-", "1."])
-def test_three_lines_or_over_half_are_worth_a_version(world, marker, old, new, is_kept):
+def test_whatever_goes_is_kept_and_only_a_rewrite_gets_a_page(world, marker, old, new, title):
     world.memory.update(PATH, "".join(f"{marker} {line}\n" for line in old))
-    result = world.memory.update(PATH, "".join(f"{marker} {line}\n" for line in new))
-    assert ("_archive" in world.titles(), result.warning is not None) == (is_kept, is_kept)
-
-
-def test_a_replacement_keeps_one_only_for_three_lines(world):
-    world.memory.update(PATH, "- a\n")
-    world.memory.update(PATH, "b\n- c\n- d\n- e", replace="a")
-    with pytest.raises(NotFound, match="A small edit keeps none"):
+    before = text(world)
+    world.memory.update(PATH, "".join(f"{marker} {line}\n" for line in new))
+    after = text(world)
+    assert [title for title, _ in archived(world)] == [title]
+    for expected in (before, after, before):
         undo(world.memory, PATH)
-    world.memory.update(PATH, "", replace="- b\n- c\n- d")
+        assert text(world) == expected
+
+
+def test_a_small_edit_keeps_its_lines_as_a_diff(world):
+    world.memory.update(PATH, "---\ntags: a\n---\n- Leaves on the 3rd\n- Ferry\n")
+    assert world.memory.update(PATH, "4th", replace="3rd").warning is None
+    world.memory.update(PATH, "---\ntags: b\n---", append=True)
+    ((_, log),) = archived(world)
+    assert list(map(own_text, world.notion.children(log))) == [
+        "@@ line 2\n-tags: a\n+tags: b",
+        "@@ line 4\n-- Leaves on the 3rd\n+- Leaves on the 4th",
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("edits", "length", "logs"), [(130, 1, 2), (30, 900, 4)])
+def test_no_log_outgrows_what_a_host_shows(world, edits, length, logs):
+    for number in range(edits + 1):
+        world.memory.update(PATH, f"- {'x' * length} {number}\n")
+    pages = [to_markdown(world.notion.children(page_id)) for _, page_id in archived(world)]
+    assert len(pages) == logs and max(map(len, pages)) < LARGEST_PAGE_CHARACTERS
+    contents = [version.content for version in history(world.memory, PATH).versions]
+    assert contents == [f"- {'x' * length} {number}\n" for number in reversed(range(edits))]
+
+
+def test_a_line_that_a_person_added_meanwhile_is_kept(world):
+    page_id = world.memory.update(PATH, "- a\n").page_id
+    world.sandbox.plant(page_id, to_blocks("- by a person"))
+    world.memory.update(PATH, "- a\n- b\n")
     undo(world.memory, PATH)
-    assert text(world) == "- b\n- c\n- d\n- e\n"
+    assert text(world) == "- a\n- by a person\n"
+
+
+@pytest.mark.parametrize("later", ["append", "person", "no keep"])
+def test_a_plain_undo_never_jumps_back_past_a_later_change(world, overwritten, later):
+    if later == "person":
+        world.sandbox.plant(overwritten.page_id, to_blocks("- later"))
+    else:
+        world.memory.update(PATH, "- later", append=later == "append", keep=False)
+    with pytest.raises(Conflict, match=r"has changed since.*napsac history"):
+        undo(world.cold(), PATH)
+    assert not world.wire.writes
+    undo(world.memory, PATH, version=1)
+    assert text(world) == OLD
+
+
+def test_going_back_past_small_edits_spares_what_was_added_since(world):
+    world.memory.update(PATH, "- Porto\n- 3rd\n")
+    world.memory.update(PATH, "4th", replace="3rd")
+    world.memory.update(PATH, "- Passport\n- Porto", replace="- Porto")
+    world.memory.update(PATH, "Faro", replace="Porto")
+    undo(world.memory, PATH, version=2)
+    assert text(world) == "- Passport\n- Porto\n- 3rd\n"
+
+
+def test_the_repeat_of_a_stopped_rewrite_is_not_undone_to_half_a_text(world):
+    world.memory.update(PATH, OLD)
+    world.wire.outage = Outage(len(world.wire.requests) + 12, applied=False, for_good=True)
+    with pytest.raises(PartlySaved):
+        world.memory.update(PATH, "Short\n")
+    world.person.update(PATH, "Short\n")
+    with pytest.raises(Conflict, match="stopped halfway"):
+        undo(world.person, PATH)
+    undo(world.person, PATH, version=2)
+    assert text(world) == OLD
+
+
+@pytest.mark.parametrize("how", ["forget", "trash", "move"])
+@pytest.mark.parametrize("old", ["- Sam Reyes\n", "- Sam Reyes\n- owes\n- 900\n"])
+def test_a_new_file_inherits_no_versions(world, how, old):
+    page_id = world.memory.update(PATH, old).page_id
+    world.memory.update(PATH, "- Settled\n")
+    if how == "move":
+        world.notion.retitle(page_id, "projects/renamed")
+    else:
+        upkeep.forget(world.memory, PATH, trash=how == "trash")
+    world.memory.update(PATH, "- Settled\n")
+    assert history(world.memory, PATH).versions == []
+    with pytest.raises(NotFound, match="No earlier version"):
+        undo(world.memory, PATH)
+
+
+@pytest.mark.parametrize("new", ["- oops\n", OLD.replace("fact 3", "fact three")])
+def test_versions_follow_a_page_that_a_person_retitled(world, new):
+    page_id = world.memory.update(PATH, OLD).page_id
+    world.memory.update(PATH, new)
+    world.notion.retitle(page_id, "projects/books")
+    undo(world.memory, "projects/books")
+    assert world.memory.get("projects/books").content == OLD
+
+
+def test_an_assistants_version_stays_with_the_file_that_was_forgotten(world, overwritten):
+    world.add_page(world.id_of("_archive"), TITLE, to_blocks("```markdown\n- Sam Reyes\n```"))
+    upkeep.forget(world.memory, PATH)
+    assert len(history(world.memory, PATH).versions) == 2
+    world.memory.update(PATH, "- Sam Okoye\n")
+    assert history(world.memory, PATH).versions == []
 
 
 def test_keeping_can_be_skipped_and_a_dry_run_keeps_nothing(world):
@@ -101,24 +190,24 @@ def test_a_dry_undo_shows_the_diff(world, overwritten):
     assert not world.wire.writes
 
 
-def test_a_key_is_never_copied_into_a_version(world):
-    world.memory.update(PATH, f"- token {TOKEN}\n")
-    assert "key" in world.memory.update(PATH, "- gone\n").warning
-    assert history(world.memory, PATH).versions[0].content == "- token [secret]\n"
-    assert "[secret]" in undo(world.memory, PATH).warning
+@pytest.mark.parametrize("rest", ["", "- a\n- b\n- c\n"])
+def test_a_write_that_would_remove_a_key_is_refused(world, rest):
+    world.memory.update(PATH, f"- token {TOKEN}\n{rest}")
+    with pytest.raises(InvalidInput, match=r"key or password.*--no-keep") as refusal:
+        world.cold().update(PATH, "- gone\n")
+    assert not world.wire.writes and TOKEN not in str(refusal.value)
+    world.memory.update(PATH, "- gone\n", keep=False)
+    assert "_archive" not in world.titles()
 
 
-@pytest.mark.slow
-def test_with_the_allowance_spent_the_write_goes_on_and_says_so():
-    world = World(block_allowance=200)
-    world.memory.init()
-    world.memory.update(PATH, "- a\n- b\n- c\n- d\n")
-    with pytest.raises(Exception, match="allowance"):
-        while True:
-            world.notion.create_page(world.root, "Filler", [])
-    warning = world.memory.update(PATH, "- a\n").warning
-    assert "allowance is spent" in warning and "no version was kept" in warning
-    assert text(world) == "- a\n"
+@pytest.mark.parametrize("rest", ["", "- a\n- b\n- c\n"])
+def test_a_key_that_stays_is_not_copied_and_comes_through_an_undo(world, rest):
+    old = f"- token {TOKEN} for staging\n{rest}"
+    world.memory.update(PATH, old)
+    world.memory.update(PATH, f"- token {TOKEN} for production\n")
+    assert [line.path for line in world.memory.grep(TOKEN, archive=True).lines] == [PATH]
+    undo(world.memory, PATH)
+    assert text(world) == old
 
 
 @pytest.mark.slow
@@ -144,7 +233,9 @@ def test_a_version_is_not_a_forgotten_file(world, overwritten):
     upkeep.forget(world.memory, PATH, trash=True)
     with pytest.raises(NotFound):
         upkeep.restore(world.memory, PATH)
-    undo(world.memory, PATH)
+    with pytest.raises(NotFound, match="Notion's trash"):
+        undo(world.memory, PATH)
+    undo(world.memory, PATH, version=1)
     assert text(world) == OLD
 
 
@@ -161,11 +252,12 @@ def test_versions_follow_a_move(world, overwritten):
 
 
 def test_prune_proposes_versions_older_than_30_days(world, overwritten):
+    world.memory.update(PATH, "- oops again\n")
     world.wait(30 * DAY)
     assert upkeep.plan_prune(world.memory).old_versions == []
     world.wait(DAY)
     plan = upkeep.plan_prune(world.memory)
-    assert upkeep.prune(world.memory, plan).trashed_versions == [TITLE]
+    assert upkeep.prune(world.memory, plan).trashed_versions == [LOG, TITLE]
     assert archived(world) == []
 
 
@@ -192,13 +284,6 @@ def test_a_forgotten_page_is_brought_back_by_its_link(world):
     world.memory.update("p/gone", "Text")
     upkeep.undo(world.memory, upkeep.forget(world.memory, "p/gone").files[0].url)
     assert world.memory.get("p/gone").content == "Text\n"
-
-
-def test_an_undo_counts_the_later_edits_that_it_takes_back(world):
-    world.memory.update("p/a", "- a\n- b\n- c")
-    world.memory.update("p/a", "- d\n- e\n- f")
-    world.memory.update("p/a", "- g", append=True)
-    assert "4 lines" in upkeep.undo(world.memory, "p/a").warning
 
 
 def test_an_undo_of_a_forgotten_directory_names_its_files(world):
