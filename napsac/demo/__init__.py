@@ -2,9 +2,11 @@
 
 import tempfile
 from collections.abc import Iterator
+from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from napsac import upkeep
 from napsac.errors import Conflict
 from napsac.markdown.blocks import make_block
 from napsac.markdown.runs import plain
@@ -12,6 +14,11 @@ from napsac.memory.api import Memory
 from napsac.sandbox import Sandbox
 
 SAMPLE = Path(__file__).parent / "sample"
+SPENDING = (
+    (3, "taxi", "€18.40 to the airport"),
+    (4, "hotel", "€1,200.20 for the week in Ghent"),
+    (11, "taxi", "€22 home"),
+)
 
 
 class Step(NamedTuple):
@@ -40,16 +47,11 @@ class Tour:
             self._memory.update(path, file.read_text(encoding="utf-8"))
         yield Step("A few weeks later, an assistant starts a conversation with this.", ["list"])
         yield Step("Ask in plain words.", ["search", "who gives approval for refunds?"])
+        yield from self._facts_over_time()
+        yield from self._a_months_total()
         yield Step(
-            "Correct one fact. Only that block and its index row are written.",
-            ["update", "projects/ledger", "--replace", "on 7 September", "on 21 September"],
-        )
-        yield Step(
-            "A careless script overwrites the whole file.",
-            [
-                "update",
-                "projects/ledger",
-            ],
+            "A careless script overwrites a whole file.",
+            ["update", "projects/ledger"],
             stdin="Lunch is at noon",
         )
         yield Step("Take that back.", ["undo", "projects/ledger"])
@@ -58,6 +60,27 @@ class Tour:
         yield Step("A careless assistant has been at the pages. Audit them.", ["check"], 1)
         yield Step("Repair them.", ["check", "--fix"])
         self._memory.close()
+
+    def _facts_over_time(self) -> Iterator[Step]:
+        path = "contacts/harbour-foods"
+        said, changed, between = (str(date.today() - timedelta(days)) for days in (40, 20, 10))
+        yield Step(
+            "Save a fact, with the day that it was said.",
+            ["remember", path, "Their discount is 5%", "--date", said],
+        )
+        yield Step("It changes.", ["change", path, "5%", "8%", "--date", changed])
+        yield Step("And again, today.", ["change", path, "8%", "6.5%", "--from", "Zofia"])
+        yield Step("What held in between?", ["facts", path, "--since", said, "--as-of", between])
+
+    def _a_months_total(self) -> Iterator[Step]:
+        last_month = (date.today().replace(day=1) - timedelta(1)).replace(day=1)
+        for day, kind, text in SPENDING:
+            upkeep.note(self._memory, "spending", text, type=kind, day=last_month.replace(day=day))
+        month = f"{last_month:%Y-%m}"
+        yield Step(
+            "Figures are notes in a journal. What did last month cost?",
+            ["total", "spending", "--since", month, "--until", month, "--by", "type"],
+        )
 
     def _damage(self) -> None:
         workspace = self._memory.workspace
