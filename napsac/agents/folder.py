@@ -1,5 +1,6 @@
 """The memory as it is now, seen as the folder `/memories`."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from napsac.agents import names
@@ -14,6 +15,8 @@ from napsac.store.archive import half_archived
 from napsac.store.change import Change
 from napsac.store.session import Session
 from napsac.store.tree import Page
+from napsac.upkeep.forgetting import with_followers
+from napsac.upkeep.moving import all_moves, move_pages
 
 REMEDY = "view it to see what is left to do"
 
@@ -53,24 +56,60 @@ class Folder:
         self._save(name, Change.rewriting(page, self.document(name), page_text))
 
     def delete(self, name: str) -> None:
-        # A delete that was stopped halfway has left a page that no name leads to any more.
-        self._session.put_away(half_archived(self._session.tree))
-        self._session.put_away([self._only_page(one) for one in self._files_meant_by(name)])
+        tree = self._session.tree
+        # A delete that stopped halfway left a page with no name here, so any later one finishes it.
+        self._session.put_away(half_archived(tree))
+        pages = [self._only_page(one) for one in self._files_meant_by(name)]
+        self._session.put_away(with_followers(tree, pages))
         self._drop_directory(name)
 
     def rename(self, old: str, new: str) -> None:
+        """A file's name is the one that its page records, or else its path. Both may change.
+
+        A name is recorded before the page moves, and a record is removed after it has moved. So
+        wherever this stops, each file has either its old name or its new one.
+        """
         files = self._files_meant_by(old)
         self._require_free(new)
         if names.is_inside(new, old):
             raise Refusal(f"{old} cannot be moved into itself.")
         renames = {name: new + name.removeprefix(old) for name in files}
-        for name, new_name in renames.items():
-            # Refuse now what would otherwise stop the work halfway.
-            self._only_page(name)
-            names.topic_for(new_name)
-        new_paths = {self.files[name]: self._rename_file(name, renames[name]) for name in files}
-        self._mend_links({page: path for page, path in new_paths.items() if page.path != path})
+        new_paths = self._paths_for(renames)
+        pages = {self.files[name]: path for name, path in new_paths.items()}
+        moves = all_moves(
+            self._session.tree, {one: to for one, to in pages.items() if one.path != to}
+        )
+        named_by_path = [
+            one for one in files if renames[one] == names.ordinary_name(new_paths[one])
+        ]
+        for name in files:
+            if name not in named_by_path:
+                self._write_name(name, renames[name], new_paths[name])
+        move_pages(self._session, moves)
+        for name in named_by_path:
+            self.files[name] = self._session.tree.existing(new_paths[name])
+            self._write_name(name, renames[name], new_paths[name])
+        self._mend_links(moves)
         self._drop_directory(old)
+
+    def _paths_for(self, renames: dict[str, str]) -> dict[str, str]:
+        """By old name. It refuses now whatever would otherwise stop the work halfway."""
+        new_paths: dict[str, str] = {}
+        for old, new in renames.items():
+            names.topic_for(new)
+            new_paths[old] = self._free_path(new, self._only_page(old), set(new_paths.values()))
+        return new_paths
+
+    def _write_name(self, old: str, new: str, path: str) -> None:
+        """Make the page say what a file of the new name says, when it is stored at that path."""
+        page = self.files[old]
+        document = self._session.read(page)
+        contents = Contents.of_page(document, old)
+        if document.private and names.is_markdown(old) and not names.is_markdown(new):
+            # The old header becomes part of a code block, where it marks nothing.
+            contents = contents.made_private()
+        change = Change.rewriting(page, document, contents.page_text(new, path))
+        self._save(new, change, renews=False)
 
     def _mend_links(self, moves: dict[Page, str]) -> None:
         if moves:
@@ -82,30 +121,8 @@ class Folder:
         if name != names.ROOT and name not in self.files:
             self._session.drop_if_empty(name.removeprefix(f"{names.ROOT}/"))
 
-    def _rename_file(self, old: str, new: str) -> str:
-        """Returns the file's new path. Wherever this stops, the file has one of the two names."""
-        page, document, contents = self.files[old], self.document(old), self.contents(old)
-        path = self._free_path(new, moving=page)
-        if document.private and names.is_markdown(old) and not names.is_markdown(new):
-            contents = contents.made_private()
-        change = Change.rewriting(page, document, contents.page_text(new, path))
-        if new == names.ordinary_name(path):
-            # The page records no name afterwards, so its path must be right first.
-            page = self._move(page, path)
-            self._save(new, replace(change, page=page, path=path))
-        else:
-            self._save(new, change)
-            self._session.note_change(self._move(self.files[new], path), change.new)
-        return path
-
-    def _move(self, page: Page, path: str) -> Page:
-        if page.path != path:
-            self._session.archive.retitle_versions(page, path)
-            self._session.move(page, path)
-        return self._session.tree.existing(path)
-
-    def _save(self, name: str, change: Change) -> None:
-        self.files[name] = self._session.save(change, remedy=REMEDY)
+    def _save(self, name: str, change: Change, *, renews: bool = True) -> None:
+        self.files[name] = self._session.save(change, renews=renews, remedy=REMEDY)
         self._documents[name] = change.new
         self._session.warn(change.warning)
 
@@ -117,7 +134,7 @@ class Folder:
         return self.names_inside(name)
 
     def _only_page(self, name: str) -> Page:
-        """Refused where two pages share the title, like any other write."""
+        """The file's page. If two pages have its title, this refuses, as any write does."""
         return self._session.tree.existing(self.files[name].path)
 
     def _require_free(self, name: str) -> None:
@@ -129,12 +146,12 @@ class Folder:
             if names.is_inside(name, file):
                 raise Refusal(f"{file} is a file, not a directory. Choose another path.")
 
-    def _free_path(self, name: str, moving: Page | None = None) -> str:
-        """Different names can have one valid spelling, so later ones are numbered."""
+    def _free_path(self, name: str, moving: Page | None = None, taken: Container[str] = ()) -> str:
+        """`My Notes.md` and `my notes.md` would get one path, so the later page is numbered."""
 
         def is_free(path: str) -> bool:
             holders = self._session.tree.matches(path)
-            return all(moving is not None and page.id == moving.id for page in holders)
+            return path not in taken and all(moving and page.id == moving.id for page in holders)
 
         path = names.preferred_path(name)
         if self._session.makes_refused_directory(path):
@@ -147,6 +164,7 @@ class Folder:
 
 
 def _pages_by_name(session: Session) -> dict[str, Page]:
+    """Each file's name: the one that its row records as a topic, or else the one its path gives."""
     details = session.survey.true_details()
     recorded = {
         page: names.name_in(read_row(page.path, details[page.id]).topic)
@@ -155,6 +173,6 @@ def _pages_by_name(session: Session) -> dict[str, Page]:
     files = {names.ordinary_name(page.path): page for page, name in recorded.items() if not name}
     for page, name in recorded.items():
         if name:
-            # A page that was duplicated in Notion records a name that is taken.
+            # Duplicating a page in Notion copies its topic, so the copy goes by its path.
             files[names.ordinary_name(page.path) if name in files else name] = page
     return files

@@ -17,7 +17,7 @@ from napsac.store.archive import (
     half_archived,
 )
 from napsac.store.session import Session, writing
-from napsac.store.tree import Page
+from napsac.store.tree import Page, Tree
 from napsac.text.plain import shorten
 
 TRASH = "Notion's trash"
@@ -77,9 +77,12 @@ def _checked(wanted: str | Sequence[str]) -> list[str]:
 
 
 def _find(session: Session, wanted: list[str], trash: bool) -> list[Page]:
-    """A journal goes after its digest and parts, so that a repeat still finds it, and so them."""
     meant = [page for path in wanted for page in _meant_by(session, path, trash)]
-    tree = session.tree
+    return with_followers(session.tree, meant)
+
+
+def with_followers(tree: Tree, meant: list[Page]) -> list[Page]:
+    """A journal goes after its digest and parts, so that a repeat still finds it, and so them."""
     half_done = [replace(page, path=day_and_path(page.title)[1]) for page in half_archived(tree)]
     followers = []
     for file in filter(tree.files.__contains__, meant):

@@ -48,11 +48,7 @@ def move(
     with writing(memory.workspace, f"The move of {old}", dry_run=dry_run) as session:
         moves = _plan(session, old, new)
         pending = _pending(session.tree, moves)
-        _settle_journals(session, pending)
-        for page, path in pending.items():
-            if not dry_run:
-                session.archive.retitle_versions(page, path)
-            session.move(page, path)
+        move_pages(session, pending)
         if paths.is_directory(old):
             session.drop_if_empty(old)
         changes = Links(session, dict.fromkeys(moves, Header()), fresh=fresh).changes_for(moves)
@@ -62,6 +58,22 @@ def move(
         for change in changes:
             session.save(change, renews=False)
     return _result(session, pending or moves, sorted(change.path for change in changes))
+
+
+def all_moves(tree: Tree, moves: dict[Page, str]) -> dict[Page, str]:
+    """These moves, and those of the pages that go along. One taken path stops them all."""
+    moves = _with_followers(tree, moves)
+    _require_free_paths(tree, moves)
+    return moves
+
+
+def move_pages(session: Session, moves: dict[Page, str]) -> None:
+    """Give each page its new path. Links to it are left to the caller."""
+    _settle_journals(session, moves)
+    for page, path in moves.items():
+        if not session.dry_run:
+            session.archive.retitle_versions(page, path)
+        session.move(page, path)
 
 
 def _checked(old: str, new: str) -> tuple[str, str]:
@@ -88,8 +100,7 @@ def _plan(session: Session, old: str, new: str) -> dict[Page, str]:
         if paths.is_directory(new):
             new += paths.name_of(paths.respell(page.path if page else old))
         moves = {page: new} if page else {}
-    moves = _with_followers(tree, moves)
-    _require_free_paths(tree, moves)
+    moves = all_moves(tree, moves)
     moves |= _moved_before(tree, old, new, moves)
     if not moves:
         raise tree.missing(old)
