@@ -339,7 +339,7 @@ def test_history_and_undo_work_after_a_restore(world, tmp_path):
         undo(one.memory, "projects/trip")
         bodies = [one.memory.get("projects/trip").body[:7]]
         for number in (None, 3, 5):
-            undo(one.memory, "a/moved", *([number] if number else []))
+            undo(one.memory, "a/moved", version=number)
             body = one.memory.get("a/moved").body
             bodies.append(body.replace(page_url(one.id_of("projects/trip")), "TRIP"))
         return titles, bodies
