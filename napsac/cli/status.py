@@ -1,23 +1,33 @@
 """`napsac status`."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
-from napsac.cli.options import (
-    Format,
-    OutputFormat,
-    opened,
-)
-from napsac.cli.output import show, show_json, table
+from napsac.cli.options import Format, OutputFormat, opened
+from napsac.cli.output import say, show, show_json, table
 
 
 def status(
     context: typer.Context,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Read every file, and write one page to look at."),
+    ] = None,
     format: OutputFormat = Format.text,
 ) -> None:
     """Show the connection, the files, the index and recent changes."""
     from napsac import upkeep
 
     with opened(context) as memory:
+        if html:
+            from napsac.dashboard import write_dashboard
+
+            write_dashboard(memory, html)
+            say(f"Wrote {html}. Open it in a browser.")
+            if format is Format.text:
+                return None
         result = upkeep.status(memory)
     if format is Format.json:
         return show_json(result.as_json())

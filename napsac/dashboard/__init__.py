@@ -1,0 +1,5 @@
+"""`napsac status --html`: the whole memory at a glance, as one page that asks nobody for more."""
+
+from napsac.dashboard.page import write_dashboard
+
+__all__ = ["write_dashboard"]
