@@ -1,5 +1,6 @@
 """What changed lately, and from what: by the facts' own dates, and by what writes have kept."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
@@ -11,9 +12,12 @@ from napsac.format.facts import Earlier, FactLine, read_fact
 from napsac.format.notes import read_notes
 from napsac.markdown.document import Document
 from napsac.store.archive import is_edit_log, is_version
-from napsac.store.versions import Version, own_words, small_edits_on, version_on
+from napsac.store.versions import Label, Version, mark_of, own_words, small_edits_on, version_on
+from napsac.text.plain import plural
 
 LATELY_DAYS = 30
+_MOST_APPENDED_LINES = 50
+_Write = tuple[Label, Version]
 
 
 class Change(NamedTuple):
@@ -27,12 +31,11 @@ class Change(NamedTuple):
 def recent_changes(snapshot: Snapshot, files: list[File]) -> list[Change]:
     """Newest first, and within a day those that replaced something first."""
     first = snapshot.today - timedelta(days=LATELY_DAYS)
-    versions = _last_versions(snapshot, first)
+    writes = _writes_since(first, snapshot)
     changes: list[Change] = []
     for file in files:
         found = [change for change in _dated_changes(file) if change.day >= first]
-        if version := versions.get(file.page.id):
-            found += _kept_changes(file, version)
+        found += _kept_changes(file, writes[file.page.id])
         changes += found or ([_plain_edit(file)] if file.day >= first else [])
     return sorted(changes, key=lambda c: (c.day, bool(c.earlier), c.file.page.edited), reverse=True)
 
@@ -53,30 +56,57 @@ def _plain_edit(file: File) -> Change:
     return Change(file.day, file, "edited", file.row.description, [])
 
 
-def _last_versions(snapshot: Snapshot, first: date) -> dict[str, Version]:
-    """What each file's last write since that day kept, by the file's id."""
+def _writes_since(first: date, snapshot: Snapshot) -> defaultdict[str, list[_Write]]:
+    """What the archive kept, by the file's id, newest first."""
     versions: list[Version] = []
     for page, document in snapshot.non_files.items():
-        if page.edited.date() >= first and is_edit_log(page):
+        if is_edit_log(page):
             versions += small_edits_on(page, document.blocks)
-        elif page.edited.date() >= first and is_version(page):
+        elif is_version(page):
             versions.append(version_on(page, document.blocks))
-    labelled = [(one.label, one) for one in versions if one.label and one.label.time >= str(first)]
-    labelled.sort(key=lambda pair: (pair[0].time, pair[0].tick))
-    return {label.file_id: version for label, version in labelled}
+    recent = [(one.label, one) for one in versions if one.label and one.label.time >= str(first)]
+    writes = defaultdict(list)
+    for label, version in sorted(recent, key=lambda one: (one[0].time, one[0].tick), reverse=True):
+        writes[label.file_id].append((label, version))
+    return writes
 
 
-def _kept_changes(file: File, version: Version) -> list[Change]:
-    """The lines that a write removed or replaced, unless a fact's own bracket tells of that."""
-    before = Document.from_text(version.text_before(own_words(file.document.text)))
-    if before.private or version.label is None:
-        return []
-    old, new = before.body.split("\n"), file.document.body.split("\n")
-    gone = [line for line in _only_in(old, new) if not any(_follows(f, line) for f in file.facts)]
-    come = [line for line in _only_in(new, old) if not line.earlier]
-    day, text = date.fromisoformat(version.label.time[:10]), " · ".join(one.text for one in come)
-    earlier = [Earlier(line.text, line.day) for line in gone]
-    return [Change(day, file, "changed", text, earlier)] if gone else []
+def _kept_changes(file: File, writes: list[_Write]) -> Iterator[Change]:
+    """The lines that each write removed or replaced, unless a fact's own bracket tells of that.
+
+    It goes back only while the file's text is known for sure, and known not to have been private.
+    """
+    text = own_words(file.document.text) if writes else ""
+    for label, version in writes:
+        written = _as_written(text, label)
+        if written is None:
+            return
+        text = version.text_before(written)
+        before = Document.from_text(text)
+        if before.private:
+            return
+        old, new = before.body.split("\n"), Document.from_text(written).body.split("\n")
+        gone = [one for one in _only_in(old, new) if not any(_follows(f, one) for f in file.facts)]
+        if gone:
+            day, earlier = (
+                date.fromisoformat(label.time[:10]),
+                [Earlier(g.text, g.day) for g in gone],
+            )
+            yield Change(day, file, "changed", _in_short(_only_in(new, old)), earlier)
+
+
+def _as_written(later: str, label: Label) -> str | None:
+    """The text that a write left, if lines were only appended since, which keeps no version."""
+    lines = later.splitlines(keepends=True)
+    ends = range(len(lines), -1, -1)[: _MOST_APPENDED_LINES + 1]
+    beginnings = ("".join(lines[:end]) for end in ends)
+    return next((text for text in beginnings if mark_of(text) == label.after), None)
+
+
+def _in_short(lines: list[FactLine]) -> str:
+    if len(lines) > 1:
+        return f"{lines[0].text} … and {plural(len(lines) - 1, 'more line')}"
+    return lines[0].text if lines else ""
 
 
 def _only_in(lines: list[str], others: list[str]) -> list[FactLine]:

@@ -53,11 +53,12 @@ def growth(pages: list[Page], files: dict[Page, File], today: date) -> Growth:
 
 
 def journals(files: list[File]) -> Iterator[Journal]:
+    """The one in which a note was last made comes first."""
     parts: defaultdict[str, list[File]] = defaultdict(list)
     for file in files:
         if paths.is_under(file.page.path, paths.JOURNAL):
             parts[paths.journal_of(file.page.path) or file.page.path].append(file)
-    for name, its_parts in parts.items():
+    for name, its_parts in sorted(parts.items(), key=_last_day, reverse=True):
         notes = [note for part in its_parts for note in read_notes(part.document.body)]
         total = add_up(name, notes, by="month")
         series = [
@@ -73,6 +74,10 @@ def journals(files: list[File]) -> Iterator[Journal]:
         ]
         uncounted = len(total.uncounted) if series else 0
         yield Journal(its_parts[0].page, name, len(notes), uncounted, series or [_counted(notes)])
+
+
+def _last_day(journal: tuple[str, list[File]]) -> date:
+    return max(part.day for part in journal[1])
 
 
 def _counted(notes: list[Note]) -> Series:

@@ -34,7 +34,9 @@ def live_in(world):
     world.wait(20 * DAY)
     memory.change("projects/ledger", "7 September", "21 September")
     memory.update("now/todo", "- [ ] Send the model\n- [x] Book a room\n")
-    memory.update("now/leave", "---\ndescription: On leave until March\nttl: 2027-03-01\n---\n- Kofi covers")
+    memory.update(
+        "now/leave", "---\ndescription: On leave until March\nttl: 2027-03-01\n---\n- Kofi covers"
+    )
     return world
 
 

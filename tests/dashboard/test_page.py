@@ -48,7 +48,7 @@ def test_what_is_expired_stale_or_faulty_is_named(page):
 
 def test_totals_are_by_month_and_unit_and_say_what_they_leave_out(page):
     journal = section(page, "journal")
-    assert "Feb 2027 €1,200.20 Dec 2026 €18.50 In all €1,218.70 Feb 2027 $40" in journal
+    assert "In all €1,218.70 Feb 2027 €1,200.20 Dec 2026 €18.50 In all $40 Feb 2027 $40" in journal
     assert "1 note not counted" in journal
 
 
@@ -70,14 +70,34 @@ def test_a_line_with_no_date_shows_what_its_write_kept(world, tmp_path, write, s
     world.memory.update("projects/a", "- Meets on Monday\n- In Oslo\n- At nine\n")
     world.wait(DAY)
     world.memory.update("projects/a", **write)
-    assert f"changed 26 Dec 2026 {said}" in section(page_of(world, tmp_path), "lately")
+    world.wait(DAY)
+    world.memory.update("projects/a", "- Room 4", append=True)
+    world.memory.update("projects/a", "Room 5", replace="Room 4")
+    lately = section(page_of(world, tmp_path), "lately")
+    assert f"27 Dec 2026 Room 5 was Room 4 projects/a changed 26 Dec 2026 {said}" in lately
+
+
+def test_what_was_removed_before_a_person_made_a_file_public_stays_out(world, tmp_path):
+    world.memory.update("notes/a", f"{PRIVATE}- Plain\n- A zebra\n- Plain too\n- And this\n")
+    page_id = world.memory.update("notes/a", "A horse", replace="A zebra").page_id
+    world.notion.delete(world.notion.children(page_id)[0]["id"])
+    page = page_of(world, tmp_path)
+    assert "notes/a edited" in section(page, "lately") and "zebra" not in page.lower()
+
+
+def test_a_journal_without_figures_counts_its_notes_and_may_be_empty(world, tmp_path):
+    for number in range(7):
+        upkeep.note(world.memory, f"log-{number}", "Shipped it")
+    world.memory.update("journal/empty", "---\ndescription: Not begun\n---\n")
+    journals = section(page_of(world, tmp_path), "journal")
+    assert journals.count("Dec 2026 1 note") == 7 and "journal/empty 0 notes" in journals
 
 
 def test_the_parts_of_a_journal_are_added_up_together(world, tmp_path):
     upkeep.note(world.memory, "fares", "€5")
     world.add_page(world.id_of("journal/"), "journal/fares/until-2026-11-30", "- 2026-11-30 €7")
     journal = section(page_of(world, tmp_path), "journal")
-    assert journal == "journal/fares 2 notes Dec 2026 €5 Nov 2026 €7 In all €12"
+    assert journal == "journal/fares 2 notes In all €12 Dec 2026 €5 Nov 2026 €7"
 
 
 def test_private_files_show_only_their_names(world, tmp_path):
