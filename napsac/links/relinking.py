@@ -20,10 +20,9 @@ from napsac.links.written import (
 )
 from napsac.markdown.blocks import rich_texts, walk
 from napsac.markdown.document import Document, join
+from napsac.markdown.notion_markdown import without_colours
 from napsac.markdown.runs import Block, mentioned_page, run_of
 from napsac.store.tree import Page
-
-_NOTION_SPAN = re.compile(r"</?span\b[^<>]*>")
 
 
 def mentions(blocks: list[Block]) -> Iterator[tuple[str, str]]:
@@ -48,7 +47,7 @@ def linked_among(
 
     `text` may be in our Markdown or in Notion's, with or without the header.
     """
-    text = _NOTION_SPAN.sub("", text).replace("<br>", "\n")
+    text = without_colours(text).replace("<br>", "\n")
     in_text = links_in_body(text, header)
     led_to = (names.target(link, source) for link in (*links_in_header(header), *in_text))
     linked_paths = {page.path for page in led_to if page}

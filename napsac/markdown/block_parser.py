@@ -1,7 +1,7 @@
 """Markdown to a tree of elements whose inline text is still source.
 
-mistletoe drives the parse, and reads rules, indented code and HTML. Each reader of our own
-says what mistletoe's would get wrong.
+mistletoe drives the parse, and reads indented code and HTML. Each reader of our own says
+what mistletoe's would get wrong.
 """
 
 import re
@@ -20,10 +20,12 @@ from napsac.markdown.block_syntax import (
     HEADING,
     MARKER,
     QUOTE,
+    RULE,
     UNDERLINE,
     Lazy,
     closes,
     html_rule,
+    indent_of,
     interrupts_paragraph,
     only_closes,
     opens_block,
@@ -33,6 +35,7 @@ from napsac.markdown.block_syntax import (
     without_indent,
 )
 from napsac.markdown.link_syntax import Target, match_definitions
+from napsac.markdown.listings import listing_end
 
 MAX_DEPTH = 50
 _MARKERS = re.compile(r"(?:[ \t>]++|(?:[-+*]|[0-9]{1,9}[.)])[ \t])*+")
@@ -44,7 +47,7 @@ class ElementKind(Enum):
     HEADING = auto()
     CODE = auto()
     RULE = auto()
-    SOURCE = auto()  # HTML or link definitions, kept as typed
+    SOURCE = auto()  # HTML, link definitions, TeX or a listing, kept as typed
     TABLE = auto()
     QUOTE = auto()
     ITEM = auto()
@@ -71,9 +74,9 @@ def parse_blocks(text: str) -> tuple[list[Element], dict[str, Target]]:
     return _parse(_lines_of(text), definitions, depth=0, first_line=0), definitions
 
 
-def first_element(text: str) -> Element:
+def first_element(text: str, *, is_nested: bool = False) -> Element:
     """What a text that is not blank starts with, without its children."""
-    return next(_elements(_lines_of(text), {}))
+    return next(_elements(_lines_of(text), {}, is_nested=is_nested))
 
 
 def _lines_of(text: str) -> list[str]:
@@ -84,7 +87,7 @@ def _parse(
     lines: list[str], definitions: dict[str, Target], depth: int, first_line: int
 ) -> list[Element]:
     elements = []
-    for element in _elements(lines, definitions, first_line):
+    for element in _elements(lines, definitions, first_line, is_nested=depth > 0):
         if element.kind in (ElementKind.QUOTE, ElementKind.ITEM):
             if depth == MAX_DEPTH:
                 raise InvalidInput(
@@ -97,9 +100,14 @@ def _parse(
 
 
 def _elements(
-    lines: list[str], definitions: dict[str, Target], first_line: int = 0
+    lines: list[str],
+    definitions: dict[str, Target],
+    first_line: int = 0,
+    *,
+    is_nested: bool = False,
 ) -> Iterator[Element]:
-    for _, element, line in tokenize_block(lines, _READERS, first_line):
+    readers = (*_READERS, _Paragraph(lines, is_nested))
+    for _, element, line in tokenize_block(lines, readers, first_line):
         element.first_line = line
         if element.kind == ElementKind.PARAGRAPH and element.text.startswith("["):
             # Definitions stay on the page: "[decision]: postgres" is one, and is also a note.
@@ -109,7 +117,7 @@ def _elements(
             if found:
                 yield Element(ElementKind.SOURCE, element.text[:end].rstrip(BLANK), first_line=line)
                 element.first_line += element.text.count("\n", 0, end)
-                element.text = element.text[end:]
+                element.text = element.text[end:].lstrip(" \t")
         if element.text or element.kind != ElementKind.PARAGRAPH:
             yield element
 
@@ -158,7 +166,8 @@ class _Contents:
     def add_if_lazy(self, line: str) -> bool:
         lazy = isinstance(line, Lazy) or bool(line.strip(BLANK) and not opens_block(line))
         if lazy and self.in_paragraph:
-            self.lines.append(Lazy(line))
+            # An indent too small to reach the container is a slip, and no part of the text.
+            self.lines.append(Lazy(line if indent_of(line) >= 4 else line.lstrip(" ")))
         return lazy and self.in_paragraph
 
 
@@ -227,7 +236,11 @@ class _Heading:
         return Element(ElementKind.HEADING, text, level=level, closing=closing)
 
 
-class _Rule(block_token.ThematicBreak):  # type: ignore[misc]
+class _Rule:
+    """mistletoe's takes a crontab's `* * * * *` for one."""
+
+    start = RULE.match
+
     @staticmethod
     def read(lines: FileWrapper) -> Element:
         next(lines)
@@ -277,15 +290,18 @@ class _Html:
         return Element(ElementKind.SOURCE, read_html(lines))
 
 
+@dataclass
 class _Paragraph:
     """Also tables and underlined headings. mistletoe's drops empty cells and link definitions."""
+
+    all_lines: list[str]
+    is_nested: bool
 
     @staticmethod
     def start(line: str) -> bool:
         return bool(line.strip(BLANK))
 
-    @staticmethod
-    def read(lines: FileWrapper) -> Element:
+    def read(self, lines: FileWrapper) -> Element:
         start = lines.get_pos()
         if tex := _tex_ahead(lines):
             lines.set_pos(start + len(tex))
@@ -299,6 +315,7 @@ class _Paragraph:
                     lines.set_pos(start + defined.count("\n") + 1)
                     return Element(ElementKind.PARAGRAPH, defined)
                 next(lines)
+                text = "\n".join(part.lstrip(" \t") for part in text.split("\n"))
                 return Element(ElementKind.HEADING, text, level=1 if "=" in underline[1] else 2)
             if opens_table(source[-1], line):
                 if len(source) == 1:
@@ -309,7 +326,15 @@ class _Paragraph:
             if interrupts_paragraph(line) or _tex_ahead(lines):
                 break
             source.append(next(lines))
-        return Element(ElementKind.PARAGRAPH, _paragraph_text(source))
+        first, end = start + 1, start + 1 + len(source)
+        stop = listing_end(self.all_lines, first, end, is_nested=self.is_nested)
+        lines.set_pos(stop - 1)
+        text = _paragraph_text(self.all_lines[first:stop])
+        # Without its margin, an indented snippet may have lines that would open a list.
+        breaks_up = indent_of(source[0]) and any(map(interrupts_paragraph, text.split("\n")[1:]))
+        return Element(
+            ElementKind.SOURCE if stop > end or breaks_up else ElementKind.PARAGRAPH, text
+        )
 
 
 def _tex_ahead(lines: FileWrapper) -> list[str]:
@@ -332,7 +357,10 @@ def _tex_ahead(lines: FileWrapper) -> list[str]:
 
 
 def _paragraph_text(lines: list[str]) -> str:
-    return "".join([line.lstrip(" \t") for line in lines]).rstrip(BLANK)
+    """Each line keeps the indent that it has beyond the first line's."""
+    margin = indent_of(lines[0])
+    kept = [without_indent(line, margin) or line.lstrip(" \t") for line in lines]
+    return "".join(kept).strip(BLANK)
 
 
 def _read_table(header: str, lines: FileWrapper) -> Element:
@@ -345,4 +373,4 @@ def _read_table(header: str, lines: FileWrapper) -> Element:
     return Element(ElementKind.TABLE, rows=rows)
 
 
-_READERS = (_IndentedCode, _Heading, _Quote, _Fence, _Rule, _Item, _Html, _Paragraph)
+_READERS = (_IndentedCode, _Heading, _Quote, _Fence, _Rule, _Item, _Html)

@@ -11,12 +11,15 @@ HEADING = re.compile(r" {0,3}(#{1,6})(?![^ \t\n])")
 FENCE = re.compile(r"( {0,3})(`{3,}+(?=[^`]*+\Z)|~{3,}+)(.*)")
 # Not a comparison (`>= 5`, `>$10`), a redirection (`>/dev/null`) or Python's prompt.
 QUOTE = re.compile(r" {0,3}>(?![=0-9$€£&/]|>> \S)")
-# A line of a crontab, such as `* */2 * * 1 backup`, is no list.
-_SCHEDULE = r"\* (?=[0-9,/ -]{0,40}\*)(?:[*0-9,/-]++ ++){4}"
+# A line of a crontab, such as `* */2 * * MON backup` or `* * * * *`, is no list and no rule.
+_FIELD = r"(?:[*?0-9,/-]++|[A-Za-z]{3}(?:[,-][A-Za-z]{3})*+)(?:[ \t]++|$)"
+_SCHEDULE = rf"\*[ \t]++(?=[0-9,/ \t-]{{0,40}}\*)(?:{_FIELD}){{4}}"
+# Four or five stars in a row are a rating.
+_RATING = r"\*{4,5}[ \t]*+$"
 MARKER = re.compile(rf"( {{0,3}}(?!{_SCHEDULE})([-+*]|[0-9]{{1,9}}[.)]))([ \t]++|$)")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _MAY_INTERRUPT = re.compile(r" {0,3}[-+*_#`~><0-9]")
-RULE: re.Pattern[str] = block_token.ThematicBreak.pattern
+RULE = re.compile(rf" {{0,3}}(?!{_SCHEDULE}|{_RATING})([-_*])(?:[ \t]*+\1){{2,}}+[ \t]*+$")
 UNDERLINE = re.compile(r" {0,3}(=++|-++)[ \t]*+$")
 DELIMITER_ROW = re.compile(
     r" {0,3}(?:\|[ \t]*+)?:?-++:?[ \t]*+(?:\|[ \t]*+:?-++:?[ \t]*+)*+\|?[ \t]*+$"
@@ -66,6 +69,11 @@ def read_html(lines: FileWrapper) -> str:
     with _HTML_LOCK:
         _HtmlBlock.start(lines.peek())
         return "".join(_HtmlBlock.read(lines)).strip(BLANK)
+
+
+def indent_of(line: str) -> int:
+    """In columns."""
+    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
 
 
 def without_indent(line: str, columns: int) -> str | None:

@@ -1,11 +1,13 @@
 """Parsed Markdown to Notion blocks."""
 
 import re
+from itertools import chain, groupby
 
+from napsac.errors import InvalidInput
 from napsac.markdown import languages
 from napsac.markdown.block_parser import Element, ElementKind, parse_blocks
 from napsac.markdown.blocks import make_block
-from napsac.markdown.inline_parser import parse_image
+from napsac.markdown.inline_parser import count_marks, parse_image
 from napsac.markdown.inline_writer import Place, read_inline
 from napsac.markdown.limits import fits
 from napsac.markdown.link_syntax import Definitions
@@ -24,11 +26,12 @@ from napsac.markdown.runs import (
 
 # Heads a column that only some rows have. GitHub hides such cells; a memory must not.
 UNHEADED = Run("…", SOURCE)
-_CHECKBOX = re.compile(r"\[([ xX])\](?:[ \t\n]+|$)")
+CHECKBOX = re.compile(r"\[([ xX])\](?:[ \t\n]+|$)")
 _EQUATION = re.compile(r"\$\$\n(.+)\n\$\$", re.DOTALL)
 _MAX_LABEL_LENGTH = 1000
-# An item this far past the one before it is no count, but a year or an id.
-NUMBER_LEAP = 100
+# A star before a bare figure multiplies, or marks a birth.
+_FIGURE = re.compile(r"[0-9][0-9.,]*+%?(?![^\n])")
+MAX_MARKS = 150_000
 # Notion wants every cell of every row, so short rows under a wide header multiply a text's size.
 _MAX_PADDING = 5
 _SMALL_TABLE_CELLS = 500
@@ -37,7 +40,22 @@ _SMALL_TABLE_CELLS = 500
 def build_blocks(markdown: str) -> list[Block]:
     """Blocks for a body. Long text is not yet spread over several: see `limits.fit`."""
     elements, definitions = parse_blocks(markdown)
+    if len(markdown) > MAX_MARKS and _marks_in(elements) > MAX_MARKS:
+        raise InvalidInput(
+            f"The text has over {MAX_MARKS:,} brackets, stars and other marks of Markdown. "
+            "Put it between ``` lines as code, or spread it over several files."
+        )
     return _Builder(definitions).blocks(elements)
+
+
+def _marks_in(elements: list[Element]) -> int:
+    total = 0
+    for element in elements:
+        if element.kind != ElementKind.CODE:
+            for text in (element.text, *chain(*element.rows)):
+                total += count_marks(text, most=MAX_MARKS + 1)
+        total += _marks_in(element.children)
+    return total
 
 
 def code_block(code: str, label: str) -> Block:
@@ -56,24 +74,22 @@ def expression_of(paragraph: Element) -> str | None:
     return found[1].strip() if found and utf16_length(found[1]) <= MAX_EQUATION_UNITS else None
 
 
+def keeps_marker(marker: str, text: str) -> bool:
+    """Whether a bullet's marker says something that `-` would not, as in `+ 500` or `* 1.19`."""
+    return marker == "+" or (marker == "*" and bool(_FIGURE.match(text)))
+
+
 class _Builder:
     def __init__(self, definitions: Definitions) -> None:
         self.definitions = definitions
 
     def blocks(self, elements: list[Element]) -> list[Block]:
         blocks = []
-        counts_from_one = False
-        previous: int | None = None
-        for element in elements:
-            if element.marker[:1].isdigit():
-                number = int(element.marker[:-1])
-                if previous is None or number >= previous + NUMBER_LEAP:
-                    counts_from_one = number == 1
-                blocks.append(self.numbered(element, counts_from_one))
-                previous = number
-            elif block := _BUILD[element.kind](self, element):
-                blocks.append(block)
-                previous = None
+        for is_numbered, group in groupby(elements, key=lambda one: one.marker[:1].isdigit()):
+            if is_numbered:
+                blocks += self.numbered(list(group))
+            else:
+                blocks += filter(None, (_BUILD[element.kind](self, element) for element in group))
         return blocks
 
     def runs(self, element: Element, place: Place = Place.PARAGRAPH) -> list[Run]:
@@ -130,9 +146,12 @@ class _Builder:
 
     def bullet(self, element: Element) -> Block:
         first = element.children[0] if element.children else None
-        box = _CHECKBOX.match(first.text) if first and first.kind == ElementKind.PARAGRAPH else None
+        text = first.text if first and first.kind == ElementKind.PARAGRAPH else ""
+        box = CHECKBOX.match(text)
         if not first or not box:
-            return self.container("bulleted_list_item", element)
+            is_sign = keeps_marker(element.marker, text)
+            sign = f"{element.marker} " if is_sign else ""
+            return self.container("bulleted_list_item", element, prefix=sign)
         first.text = first.text[box.end() :]
         return make_block(
             "to_do",
@@ -141,11 +160,18 @@ class _Builder:
             checked=box[1] != " ",
         )
 
-    def numbered(self, element: Element, counts_from_one: bool) -> Block:
-        if counts_from_one:
-            return self.container("numbered_list_item", element)
-        # Notion's API starts every list at 1, so other lists carry their numbers as text.
-        return self.container("paragraph", element, prefix=f"{int(element.marker[:-1])}. ")
+    def numbered(self, items: list[Element]) -> list[Block]:
+        """Notion can only count 1, 2, 3. From the first other number on, numbers are text."""
+        blocks = []
+        is_counting = True
+        for position, item in enumerate(items, 1):
+            number = item.marker[:-1]
+            is_counting = is_counting and number == str(position)
+            if is_counting:
+                blocks.append(self.container("numbered_list_item", item))
+            else:
+                blocks.append(self.container("paragraph", item, prefix=f"{number}. "))
+        return blocks
 
     def table(self, element: Element) -> Block:
         rows = [

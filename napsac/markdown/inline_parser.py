@@ -9,7 +9,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import count
+from itertools import count, islice
 
 from napsac.markdown import link_syntax as links
 from napsac.markdown.emphasis import Delimiter, Emphasis, delimiter_at, pair_up
@@ -18,12 +18,14 @@ from napsac.markdown.literal_marks import PLAIN_BACKSLASHES
 from napsac.markdown.runs import CODE, EMPHASIS, PLAIN, SOURCE, Run, Style, Styles, merge
 
 _SPECIAL = re.compile(
-    rf"(?=[\\`*_~\[\]<&\n!hfw])(?:`+|\*+|_+|~+|[\\\[\]<&\n]|!\[|{links.BARE_URL_START})"
+    r"(?=[\\`*_~\[\]<&\n!hfw])"
+    rf"(?:`+|\*+|_+|~+|[\\\[\]<&]|(?<=[ \t])\n|!\[|{links.BARE_URL_START})"
 )
 _ESCAPABLE = re.compile(f"[{links.PUNCTUATION}]")
 _PLAIN_BACKSLASHES = re.compile(PLAIN_BACKSLASHES)
 # In `**D:\backups\**` the backslash ends the path, and escapes nothing.
 _ENDS_A_BOLD_PATH = re.compile(r"(?<=[\w:])\\(?=\*\*(?![\w*/\\]))")
+_LINE_END = re.compile(r"\n[ \t]*+")
 _BACKTICKS = re.compile("`+")
 _AUTOLINK = re.compile(
     r"<([A-Za-z][A-Za-z0-9+.-]{1,31}:[^\x00-\x20<>]*+"
@@ -101,6 +103,11 @@ def emphases_in(text: str) -> list[Emphasis]:
     return parser.emphases
 
 
+def count_marks(text: str, most: int) -> int:
+    """How many places could be markup, up to a limit. Parsing spends its time on these."""
+    return sum(1 for _ in islice(_SPECIAL.finditer(text), most))
+
+
 def ticks_for(code: str) -> str:
     """The fewest backticks that can enclose this code."""
     lengths = {len(ticks) for ticks in _BACKTICKS.findall(code)}
@@ -159,13 +166,6 @@ class _Parser:
                 active |= {style}
         return merge(runs)
 
-    def _newline(self, start: int, mark: str) -> int:
-        self.pieces.append(_Piece("\n"))
-        end = start + 1
-        while self.text[end : end + 1] in (" ", "\t"):
-            end += 1
-        return end
-
     def _backslash(self, start: int, mark: str) -> int | None:
         if found := _PLAIN_BACKSLASHES.match(self.text, start):
             self.pieces.append(_Piece(found[0]))
@@ -196,7 +196,7 @@ class _Parser:
         nearest = bisect_right(closers, start)
         if nearest == len(closers):
             return None
-        code = self.text[start + len(mark) : closers[nearest]].replace("\n", " ")
+        code = _LINE_END.sub(" ", self.text[start + len(mark) : closers[nearest]])
         if code[0] == code[-1] == " " and code.strip(" "):
             code = code[1:-1]
         end = closers[nearest] + len(mark)
@@ -323,7 +323,7 @@ class _Parser:
 
 
 _HANDLERS = {
-    "\n": _Parser._newline,
+    "\n": lambda parser, start, mark: None,
     "\\": _Parser._backslash,
     "&": _Parser._entity,
     "`": _Parser._code,

@@ -15,6 +15,7 @@ from napsac.markdown import link_syntax as links
 from napsac.markdown.block_syntax import UNDERLINE, interrupts_paragraph, opens_block, opens_table
 from napsac.markdown.inline_parser import Reading, parse_image, parse_inline
 from napsac.markdown.link_syntax import Definitions
+from napsac.markdown.literal_marks import PLACEHOLDER_IN_A_PATH
 from napsac.markdown.runs import CODE, EMPHASIS, PLAIN, SOURCE, VERBATIM, Run, merge, text_of
 from napsac.markdown.spelling import (
     KEPT,
@@ -41,7 +42,7 @@ class Place(Enum):
 _ONE_LINE = (Place.HEADING, Place.CELL)
 _MAX_REWRITES = 5
 _SIMPLE = re.compile(r"[^\W\d_][^\\`*_~\[<&\x00-\x1f\x7f-\x9f\ufeff]*(?<! )")
-_LINE_EDGES = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]*+")
+_LINE_END = re.compile(r"(?<![ \t])[ \t]*+\n")
 _WHITESPACE = re.compile(r"\s+")
 _ESCAPED = re.compile(r"\\([\\`*_~<&\[])")
 _MAY_BE_RESPELLED = re.compile(rf"\\[{links.PUNCTUATION}\n]|<(?!br>)|``|&#?\w+;")
@@ -66,6 +67,8 @@ def read_inline(text: str, definitions: Definitions, place: Place = Place.PARAGR
 
 
 def _comes_back(text: str, runs: list[Run], definitions: Definitions, place: Place) -> bool:
+    if PLACEHOLDER_IN_A_PATH.search(text):
+        return False
     written = write_inline(runs, definitions, place)
     marks, marks_written = (
         _SPELLING_MARKS.findall(_LINE_BREAK.sub("<br>", one)) for one in (text, written)
@@ -170,7 +173,7 @@ def _tidy(runs: list[Run]) -> list[Run]:
         if run.styles & VERBATIM:
             pieces.append(run)
             continue
-        text = _LINE_EDGES.sub("\n", run.text)
+        text = _LINE_END.sub("\n", run.text)
         core = text.strip()
         start = len(text) - len(text.lstrip())
         parts = (text[:start], core, text[start + len(core) :])
@@ -183,7 +186,7 @@ def _tidy(runs: list[Run]) -> list[Run]:
             continue
         before = groups[at - 1][-1] if at else None
         after = groups[at + 1][0] if at + 1 < len(groups) else None
-        text = _LINE_EDGES.sub("\n", text_of(group))
+        text = _LINE_END.sub("\n", text_of(group))
         text = text if before else text.lstrip(" \t\n")
         text = text if after else text.rstrip(" \t\n")
         styles = before.styles & after.styles & group[0].styles if before and after else PLAIN
@@ -207,12 +210,12 @@ def _lay_out(text: str, place: Place) -> str:
         if not (_breaks_off(lines[-1], line) if lines else _opens_otherwise(box + text)):
             # A blank line would end the paragraph; a lone backslash is a line break.
             lines.append("\\" if lines and not line else line)
-        elif marked.startswith(KEPT):
+        elif marked.lstrip(" ").startswith(KEPT):
             # Indented, a tag starts no HTML block; nor does it when a line break follows it.
             lines.append(f"    {line}" if lines else f"{line}\\")
         else:
-            digits = len(line) - len(line.lstrip("0123456789"))
-            lines.append(f"{line[:digits]}\\{line[digits:]}")
+            mark = len(line) - len(line.lstrip(" ").lstrip("0123456789"))
+            lines.append(f"{line[:mark]}\\{line[mark:]}")
     return "\n".join(lines).removeprefix(box)
 
 
@@ -241,7 +244,6 @@ def _reading_as(
     may_be_a_block = place in (Place.PARAGRAPH, Place.BULLET)
     if may_be_a_block and (_opens_otherwise(text) or parse_image(text, definitions)):
         return None
-    text = re.sub(r"\n[ \t]+", "\n", text)
     parse = partial(parse_inline, text, definitions, one_line=place in _ONE_LINE)
     parsed = parse()
     if _says(parsed, wanted):
@@ -267,7 +269,7 @@ def _styled(runs: list[Run]) -> tuple[str, list[Run]]:
         Run(text if styles & CODE else _WHITESPACE.sub("", text), styles)
         for text, styles, _ in runs
     )
-    return _LINE_EDGES.sub("\n", text_of(runs)), merge(visible)
+    return _LINE_END.sub("\n", text_of(runs)), merge(visible)
 
 
 def _links(runs: list[Run]) -> set[tuple[int, str]]:

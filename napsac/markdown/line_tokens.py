@@ -1,7 +1,7 @@
 """Telling a line's own characters from the marks that a page may spell another way.
 
-A page keeps what such a mark stands for, and not the mark: which bullet or number, how much
-indent or padding, `_` or `*` for emphasis, and the style of a heading, a rule or a fence.
+A page keeps what such a mark stands for, and not the mark: `*` or `-` as a bullet, `)` or `.`
+after a number, padding, `_` or `*` for emphasis, and the style of a heading, a rule or a fence.
 Lines are read one by one, because a passage may be any fragment of a file.
 """
 
@@ -19,6 +19,7 @@ from napsac.markdown.block_syntax import (
     UNDERLINE,
     only_closes,
 )
+from napsac.markdown.builder import CHECKBOX, keeps_marker
 from napsac.markdown.inline_parser import emphases_in
 from napsac.markdown.runs import Style
 
@@ -28,7 +29,6 @@ class Mark(StrEnum):
 
     QUOTE = "\ud800"
     BULLET = "\ud801"
-    NUMBER = "\ud802"
     HEADING = "\ud803"
     RULE = "\ud804"
     FENCE = "\ud805"
@@ -49,8 +49,9 @@ _CLOSING_HASHES = re.compile(r"(?:(?<![ \t])[ \t]++|^)#++$")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _RESPELLED = re.compile(
     r"(?P<border>(?<![ \t\\])[ \t]*+\|[ \t]*+|(?<=\\)[ \t]++\|[ \t]*+|\|(?<!\\\|)[ \t]*+)"
-    r"|(?P<line_break><br ?/?>)"
+    r"|<br ?/?>"
     r"|\[(?P<own_url>(?:https?://|www\.)[^\s\[\]]++)\]\((?:http://)?(?P=own_url)/?\)"
+    r"|<(?P<url>https?://[^\s<>]++)>"
 )
 
 
@@ -104,8 +105,7 @@ def _split(text: str, at: int, end: int, *, is_code: bool) -> _Line:
         elif RULE.match(rest) or UNDERLINE.match(rest) or DELIMITER_ROW.match(rest):
             return _Line([*marks, Token(Mark.RULE, at, end)], end, end)
         elif item:
-            kind = Mark.NUMBER if item[2][0].isdigit() else Mark.BULLET
-            marks.append(Token(kind, at, at + item.end()))
+            marks.append(Token(_marker_says(item[2], rest[item.end() :]), at, at + item.end()))
         elif hashes := _OPENING_HASHES.match(rest):
             marks.append(Token(Mark.HEADING, at, at + 1))
             marks += [Token(Mark.HEADING, at, at + hashes.end())] * (hashes[0].count("#") - 1)
@@ -113,6 +113,12 @@ def _split(text: str, at: int, end: int, *, is_code: bool) -> _Line:
         else:
             return _Line(marks, at, end)
         at = marks[-1].end
+
+
+def _marker_says(marker: str, text: str) -> str:
+    if marker[0].isdigit():
+        return f"{marker[:-1]}. "
+    return f"{marker} " if keeps_marker(marker, text) and not CHECKBOX.match(text) else Mark.BULLET
 
 
 def _as_typed(text: str, start: int, end: int) -> list[Token]:
@@ -164,5 +170,5 @@ def _other_marks(text: str, line: _Line) -> Iterator[Token]:
     if closing and only_closes(closing[0].strip(), level):
         yield Token("", line.start + closing.start(), line.end)
     for found in _RESPELLED.finditer(own):
-        says = "|" if found["border"] else "<br>" if found["line_break"] else found["own_url"]
+        says = found["own_url"] or found["url"] or ("|" if found["border"] else "<br>")
         yield Token(says, line.start + found.start(), line.start + found.end())

@@ -13,6 +13,8 @@ PLAIN_BACKSLASHES = (
     r"""(?<!\\)\\++(?=[^\W_]|["%'(,/;?@^{}])"""
     r"|(?<![\\0-9])(?<!www)\\++(?=[.)])"
 )
+# As in `C:\Users\<name>` or `%APPDATA%\<app>`. That backslash is the path's own, and no escape.
+PLACEHOLDER_IN_A_PATH = re.compile(r"(?:\b[A-Za-z]:|\w%|\\[\w.$][\w.$ ()-]{0,80}+)\\<")
 # How much of the text between two marks is looked at, from each end.
 REACH = 80
 
@@ -24,8 +26,7 @@ _STARTS_NO_PHRASE = re.compile(r"[/\\)\]{},;:?+=^|]|\.(?!\.)|_[a-z]")
 _ENDS_NO_PHRASE = re.compile(r"[/\\(\[{^=-]")
 _LETTERS = re.compile(r"[A-Za-z]{2,}")
 _SYMBOLS = re.compile(r"[ -/:-@\[-`{-~]+")
-# One word in lower, upper or camel case. A capitalised word, as in `__Note__`, is meant as bold.
-_DUNDER = re.compile(r"[a-z0-9_]+|[A-Za-z0-9_]+[A-Z0-9_][A-Za-z0-9_]*|[A-Z]")
+_ONE_WORD = re.compile(r"[^\s*`\[]+")
 _OPENS_WITH_A_NAME = re.compile(r"[A-Za-z0-9]+_|[a-z]+(?:[A-Z/(]|\.[a-z]{2})")
 # Programmers add an underscore to a name that the language has taken.
 _ENDS_WITH_A_NAME = re.compile(r"(?:\w_\w+|\s(?:class|type|id|from|lambda|filter|input))\Z")
@@ -68,8 +69,8 @@ def _is_inside_a_token(pair: MarkPair) -> bool:
 
 
 def _is_name(pair: MarkPair) -> bool:
-    """As in `__init__`, or `_cache_dir and class_`."""
-    if pair.opening == pair.closing == "__" and _DUNDER.fullmatch(pair.inner):
+    """As in `_admin_`, `__init__`, or `_cache_dir and class_`."""
+    if _ONE_WORD.fullmatch(pair.inner):
         return True
     if _OPENS_WITH_A_NAME.match(pair.inner) or _FOLLOWS_A_NAME.match(pair.after):
         return True

@@ -16,7 +16,7 @@ from napsac.markdown import languages
 from napsac.markdown.block_parser import MAX_DEPTH, ElementKind, first_element
 from napsac.markdown.block_syntax import only_closes
 from napsac.markdown.blocks import body_of, children_of, kind_of, own_text, walk
-from napsac.markdown.builder import NUMBER_LEAP, UNHEADED, expression_of
+from napsac.markdown.builder import UNHEADED, expression_of, keeps_marker
 from napsac.markdown.inline_writer import CHANGES_A_BULLET, Place, write_inline
 from napsac.markdown.link_syntax import (
     Target,
@@ -35,7 +35,7 @@ class Kind(StrEnum):
     BULLET = auto()
     TO_DO = auto()
     NUMBER = auto()
-    TYPED_NUMBER = auto()  # a paragraph led by its number, in a list that does not start at 1
+    TYPED_NUMBER = auto()  # a paragraph led by its number, where a list does not count 1, 2, 3
     QUOTE = auto()
     CODE = auto()
     TABLE = auto()
@@ -47,6 +47,7 @@ class Kind(StrEnum):
 
 NUMBERED = (Kind.NUMBER, Kind.TYPED_NUMBER)
 LIST_KINDS = (Kind.BULLET, Kind.TO_DO, *NUMBERED)
+_INDENTING = (*LIST_KINDS, Kind.QUOTE)
 LAYOUT = ("column_list", "column", "synced_block", "tab")
 _CONTAINERS = {
     "bulleted_list_item": Kind.BULLET,
@@ -58,6 +59,8 @@ _CONTAINERS = {
 }
 _MAY_HOLD_SOURCE = {*_CONTAINERS, "paragraph", "template"} - {"to_do"}
 _TYPED_NUMBER = re.compile(r"([0-9]{1,9})\. ")
+_SIGN = re.compile(r"([+*]) ")
+_INDENT = re.compile(r"\n[ \t]++")
 _KEPT_HASHES = re.compile(r" (#++)\Z")
 _DEEP_HEADING = re.compile(r"(#{5,6}) ")
 
@@ -68,11 +71,11 @@ class Node:
     block: Block
     text: str = ""  # Markdown, without the marker that leads it
     level: int = 0  # of a heading
-    label: str = ""  # of a fence
+    label: str = ""  # of a fence, or the `+` or `*` that a bullet keeps
     checked: bool = False
     columns: tuple[int, int] = (0, 0)  # of a table: those with a heading, and all
-    number: int | None = None  # that the block itself holds
-    ordinal: int | None = None  # that is written, in a list that does not start at 1
+    number: str | None = None  # that the block itself holds
+    ordinal: str | None = None  # that is written, where a list does not count 1, 2, 3
     children: list["Node"] = field(default_factory=list)
     # Blocks between the parent node's block and this one that have no nesting in Markdown.
     within: tuple[Block, ...] = ()
@@ -135,20 +138,27 @@ def split_mark(runs: list[Run], pattern: re.Pattern[str]) -> tuple[str, list[Run
     return found[1], merge([runs[0]._replace(text=runs[0].text[found.end() :]), *runs[1:]])
 
 
-def split_typed_number(block: Block, runs: list[Run] | None = None) -> tuple[str, list[Run]]:
+def split_marker(block: Block, runs: list[Run] | None = None) -> tuple[str, list[Run]]:
+    """The typed number that leads a paragraph, or the sign that leads a bullet, and the rest."""
     runs = runs or from_rich_text(body_of(block).get("rich_text"))
-    return split_mark(runs, _TYPED_NUMBER) if kind_of(block) == "paragraph" else ("", runs)
+    if kind_of(block) == "paragraph":
+        return split_mark(runs, _TYPED_NUMBER)
+    if kind_of(block) == "bulleted_list_item":
+        sign, rest = split_mark(runs, _SIGN)
+        if keeps_marker(sign, text_of(rest)):
+            return sign, rest
+    return "", runs
 
 
-def _source_of(runs: list[Run], *, is_last: bool) -> str:
-    """The text of a block that is all HTML, link definitions or TeX, and kept as typed."""
+def _source_of(runs: list[Run], *, is_last: bool, is_nested: bool = False) -> str:
+    """The text of a block that is all HTML, link definitions, TeX or a listing, as typed."""
     if len(runs) != 1 or runs[0].styles != SOURCE or runs[0].link:
         return ""
     source = runs[0].text.strip(" \t\n")
-    if not source.startswith(("<", "[", "\\[", "$$")):
+    if not source:
         return ""
     # Unclosed HTML would swallow whatever follows it.
-    first = first_element(source if is_last else f"{source}\n\n.")
+    first = first_element(source if is_last else f"{source}\n\n.", is_nested=is_nested)
     return source if (first.kind, first.text) == (ElementKind.SOURCE, source) else ""
 
 
@@ -156,24 +166,22 @@ def _definitions_in(blocks: list[Block]) -> dict[str, Target]:
     definitions: dict[str, Target] = {}
     for block in walk(blocks):
         if kind_of(block) in _MAY_HOLD_SOURCE and "]:" in own_text(block):
-            runs = merge([Run(icon_prefix(block)), *split_typed_number(block)[1]])
+            runs = merge([Run(icon_prefix(block)), *split_marker(block)[1]])
             for label, target in match_definitions(_source_of(runs, is_last=True))[0].items():
                 definitions.setdefault(label, target)
     return definitions
 
 
 def _number(nodes: list[Node]) -> None:
-    """A list that starts at 1 counts for itself, whatever numbers its blocks hold."""
+    """Give an ordinal to each item of a list from the first that does not count 1, 2, 3."""
     for is_numbered, group in groupby(nodes, key=lambda node: node.kind in NUMBERED):
         is_counting = True
-        previous = 0
-        for item in group if is_numbered else ():
-            number = previous + 1 if item.number is None else item.number
-            if (not previous and number != 1) or number >= previous + NUMBER_LEAP:
-                is_counting = False
+        number = "0"
+        for position, item in enumerate(group if is_numbered else (), 1):
+            number = item.number or str(int(number) + 1)
+            is_counting = is_counting and number == str(position)
             if not is_counting:
                 item.ordinal = number
-            previous = previous + 1 if is_counting else number
 
 
 class _Projector:
@@ -188,8 +196,11 @@ class _Projector:
             own = list(self.own_nodes(block, depth, is_last=not pending))
             for node in own:
                 node.within = within
+                if node.kind != Kind.CODE and (depth or node.kind in _INDENTING):
+                    # Behind the indent of an item or a quote, a tab would have another width.
+                    node.text = _INDENT.sub(lambda found: found[0].expandtabs(4), node.text)
             nodes += own
-            if not (own and own[0].kind in (*LIST_KINDS, Kind.QUOTE, Kind.TABLE)):
+            if not (own and own[0].kind in (*_INDENTING, Kind.TABLE)):
                 inside = (*within, block)
                 pending += [(child, inside) for child in reversed(children_of(block))]
         _number(nodes)
@@ -198,12 +209,13 @@ class _Projector:
     def own_nodes(self, block: Block, depth: int, *, is_last: bool) -> Iterator[Node]:
         kind, body = kind_of(block), body_of(block)
         runs = from_rich_text(body.get("rich_text"))
-        number, after_number = split_typed_number(block, runs)
-        if (number or kind in _CONTAINERS) and depth < MAX_DEPTH:
-            yield self.container(block, after_number, number, depth)
+        marker, after_marker = split_marker(block, runs)
+        if (marker or kind in _CONTAINERS) and depth < MAX_DEPTH:
+            yield self.container(block, after_marker, marker, depth)
         elif kind in (*_CONTAINERS, "paragraph", "template"):
             # Items deeper than Markdown may nest read as paragraphs, so the page stays writable.
-            node = self.prose(Node(Kind.PARAGRAPH, block), runs, is_last and not children_of(block))
+            is_last = is_last and not children_of(block)
+            node = self.prose(Node(Kind.PARAGRAPH, block), runs, is_last, is_nested=depth > 0)
             if node.text:
                 yield node
         elif re.fullmatch("heading_[1-6]", kind):
@@ -232,8 +244,8 @@ class _Projector:
     def inline(self, runs: list[Run], place: Place = Place.PARAGRAPH) -> str:
         return write_inline(runs, self.definitions, place)
 
-    def prose(self, node: Node, runs: list[Run], is_last: bool) -> Node:
-        source = _source_of(runs, is_last=is_last)
+    def prose(self, node: Node, runs: list[Run], is_last: bool, *, is_nested: bool) -> Node:
+        source = _source_of(runs, is_last=is_last, is_nested=is_nested)
         place = Place.BULLET if node.kind == Kind.BULLET else Place.PARAGRAPH
         node.text, node.is_source = source or self.inline(runs, place), bool(source)
         return node
@@ -249,15 +261,21 @@ class _Projector:
         text = f"{self.inline(runs, Place.HEADING)} {closing[1]}".lstrip(" ")
         return Node(Kind.HEADING, block, text, level=level)
 
-    def container(self, block: Block, runs: list[Run], number: str, depth: int) -> Node:
-        kind, body = Kind.TYPED_NUMBER if number else _CONTAINERS[kind_of(block)], body_of(block)
-        node = Node(kind, block, number=int(number) if number else body.get("list_start_index"))
+    def container(self, block: Block, runs: list[Run], marker: str, depth: int) -> Node:
+        kind, body = _CONTAINERS.get(kind_of(block), Kind.TYPED_NUMBER), body_of(block)
+        node = Node(kind, block)
+        if kind == Kind.TYPED_NUMBER:
+            node.number = marker
+        elif kind == Kind.BULLET:
+            node.label = marker
+        elif body.get("list_start_index") is not None:
+            node.number = str(body["list_start_index"])
         runs = merge([Run(icon_prefix(block)), *runs])
         node.children = self.nodes(children_of(block), depth + 1)
         if kind == Kind.TO_DO:
             node.checked, node.text = bool(body.get("checked")), self.inline(runs, Place.TO_DO)
             return node
-        self.prose(node, runs, is_last=not node.children)
+        self.prose(node, runs, is_last=not node.children, is_nested=True)
         first = node.children[0] if node.children else None
         if not node.text and first and first.kind == Kind.PARAGRAPH:
             # Markdown cannot tell an item's first paragraph from its own text.

@@ -23,7 +23,8 @@ _TAGS = (
     "b|i|s|u|p|strong|em|del|span|quote|callout|toggle|details|summary|columns?|"
     "table|thead|tbody|tr|td|th|col|colgroup|page|database|mention(?:-[a-z-]+)?|date|bookmark|"
     "embed|unknown|empty-block|h[1-4]|li|ul|ol|synced[_-]block(?:[_-]reference)?|file|image|"
-    "video|audio|pdf|tabs?|caption|equation|table[_-]of[_-]contents|meeting-notes|breadcrumb"
+    "video|audio|pdf|tabs?|caption|equation|table[_-]of[_-]contents|breadcrumb|"
+    "meeting-notes(?:-section-[a-z-]+)?|todo|folder|mail|custom-block"
 )
 _PLAIN_LABELS = (languages.PLAIN, "plaintext", "text", "txt")
 _STYLE_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~"}
@@ -45,7 +46,7 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _SHOWN_ATTRIBUTE = re.compile(r' (?:source|src|start|end|icon)="([^"]*)"')
 _URL_ATTRIBUTE = re.compile(r' url="([^"]*)"')
 _FENCE = re.compile(r"([\s>]*+(?:(?:[-*+]|\d{1,9}\.) )?)(`{3,}+|~{3,}+)([^`]*+)$")
-_BULLET = re.compile(r"^(\s*+)[*+](?= )")
+_BULLET = re.compile(r"^(\s*+)\*(?= )")
 _MARKER = re.compile(r"^(?:>|#{1,6}|-(?: \[[ x]\])?|\d{1,9}\.) ")
 _EMPTY = re.compile(r"\s*+<(?:p|empty-block) ?/>\s*+")
 _TABLE_RULE = re.compile(r"\s*+\|(?: *+:?-{3,}+:? *+\|)++\s*+")
@@ -55,6 +56,9 @@ _CELL = re.compile(r"\\.|(</t[dh]>)")
 # How v2 writes a coloured quote or paragraph that has no children.
 _TAGGED_QUOTE = re.compile(r"(?m)^<quote[^<>]*+>\n?((?:(?!<quote).*\\\n)*+.*?)\n?</quote>$")
 _TAGGED_PARAGRAPH = re.compile(r"(?m)^<p(?: [^<>/]*+)?>\n?(.*?)\n?</p>$")
+_TAGGED_TO_DO = re.compile(r"([ \t]*+)<todo\b([^<>]*+)>")
+_TICKED = re.compile(r""" checked(?!=["']?false)""")
+_SPAN = re.compile(r"</?span\b[^<>]*+>")
 _CONTAINER = re.compile(r"<(?:quote|p|callout|toggle|details|h\d)\b")
 _HIDDEN_ADDRESS = re.compile(r'<unknown [^<>]*alt="(?:bookmark|embed|link.preview|link.to.page)"')
 _MENTION = re.compile(
@@ -88,6 +92,11 @@ def read_page_markdown(markdown: str) -> PageText:
     blocks = list(_blocks(prose + fence + rest))
     opening = Document.from_blocks(list(_opening(blocks)))
     return _page_text(opening.header, blocks[len(opening.header_blocks) :])
+
+
+def without_colours(markdown: str) -> str:
+    """Grey source, such as a relative link, comes inside tags that would hide what it is."""
+    return _SPAN.sub("", markdown)
 
 
 def readable_text(body: str) -> str:
@@ -153,10 +162,21 @@ def _blocks(markdown: str) -> Iterator[str | _Code]:
         elif _EMPTY.fullmatch(line):
             yield ""
         elif line.strip():
-            parts = [_BULLET.sub(r"\1-", line)]
+            parts = [_BULLET.sub(r"\1-", _with_checkbox(line, lines))]
             while _ends_in_break(parts[-1]) and (following := next(lines, "")):
                 parts.append(following.lstrip(" \t>"))
             yield "\n".join(parts)
+
+
+def _with_checkbox(line: str, lines: Iterator[str]) -> str:
+    """v2 writes a coloured to-do as a tag, with its text on that line or the next."""
+    tag = _TAGGED_TO_DO.match(line)
+    if not tag:
+        return line
+    text = line[tag.end() :].strip()
+    if not text and not tag[0].endswith("/>"):
+        text = next(lines, "").strip()
+    return f"{tag[1]}- [{'x' if _TICKED.search(tag[2]) else ' '}] {text}"
 
 
 def _ends_in_break(line: str) -> bool:

@@ -20,7 +20,7 @@ _MARKS = frozenset(Mark)
 _MARGIN = re.compile(r"^(?:[ \t]|> )*")
 _LINK_TARGET = re.compile(r"(?<=\]\()https?://(?:[^\s()]|\([^\s()]*+\))++(?=\))")
 _UNDERLINED = re.compile(r"^(?P<title>.+)\n(?P<line>=+|--+) *$", re.MULTILINE)
-_PADDING = re.compile(r" ?([`()]) ?")
+_MAY_BE_PADDED = re.compile(r"[`()]")
 
 
 class _Line(NamedTuple):
@@ -68,9 +68,9 @@ def _unpaired(
 
 
 def _flowed(words: str) -> str:
-    """With one space around each word, but none where a code span or a link may be padded."""
-    spaced = " ".join(words.replace("<br>", " ").split())
-    return _PADDING.sub(r"\1", f" {spaced} ")
+    """One space around each word, and around the marks of a code span or a link."""
+    padded = _MAY_BE_PADDED.sub(r" \g<0> ", words.replace("<br>", " "))
+    return f" {' '.join(padded.split())} "
 
 
 def _file_tokens(text: str) -> list[list[Token]]:

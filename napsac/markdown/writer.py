@@ -8,15 +8,13 @@ from napsac.markdown.nodes import LIST_KINDS, NUMBERED, Kind, Node
 def write_nodes(nodes: list[Node]) -> str:
     parts = []
     previous: Node | None = None
-    number = 0
+    position = 0
     for node in nodes:
         continues = previous is not None and same_list(previous, node)
-        if node.kind in NUMBERED:
-            counted = number + 1 if continues else 1
-            number = counted if node.ordinal is None else node.ordinal
+        position = position + 1 if continues else 1
         if previous:
             parts.append("\n" if continues else "\n\n")
-        parts.append(_item(node, number) if node.kind in LIST_KINDS else _block(node))
+        parts.append(_item(node, position) if node.kind in LIST_KINDS else _block(node))
         previous = node
     return "".join(parts)
 
@@ -57,14 +55,16 @@ def checkbox(node: Node) -> str:
     return "[x] " if node.checked else "[ ] "
 
 
-def _item(node: Node, number: int) -> str:
-    marker = f"{number}." if node.kind in NUMBERED else "-"
+def _item(node: Node, position: int) -> str:
+    marker = f"{node.ordinal or position}." if node.kind in NUMBERED else node.label or "-"
     text = checkbox(node) + node.text
     if node.children:
         first = node.children[0]
         # Only a list that starts at 1, with text in its first item, may follow a line of text.
         may_follow = first.kind in LIST_KINDS and first.text and first.ordinal is None
-        tight = not text or ((may_follow or first.kind == Kind.TO_DO) and not node.is_source)
+        # HTML, or text with indents of its own, would take the next line in.
+        runs_on = node.is_source or re.search(r"\n[ \t]", text)
+        tight = not text or ((may_follow or first.kind == Kind.TO_DO) and not runs_on)
         text += ("\n" if tight else "\n\n") + write_nodes(node.children)
     opening, *rest = text.split("\n")
     indent = " " * (len(marker) + 1)

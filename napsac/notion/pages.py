@@ -28,19 +28,6 @@ def title_of(page: Json) -> str:
 
 
 class Notion(Reader):
-    def edit_markdown(self, page_id: str, current: str, old: str, new: str) -> Json:
-        """Replace a passage of the page's `current` Markdown. Refused if it has changed since."""
-
-        def read_back() -> Json | None:
-            return None if self.markdown(page_id) == current else {}
-
-        body = {
-            "type": "update_content",
-            "update_content": {"content_updates": [{"old_str": old, "new_str": new}]},
-            "markdown_version": "v2",
-        }
-        return self.connection.write("PATCH", f"pages/{page_id}/markdown", body, read_back)
-
     def create_page(
         self,
         parent_id: str | None,

@@ -29,7 +29,7 @@ from napsac.rewrite.steps import Steps, home_of, is_synced_copy
 
 # These hold only columns or tabs, so nothing can be added directly inside them.
 _RIGID = ("column_list", "tab")
-_MARKERS = re.compile(r"(?:(?:[->]|#+|\d+\.) +)*")
+_MARKERS = re.compile(r"(?:(?:[-+>]|#+|\d+\.) +)*")
 
 
 class Plan(NamedTuple):
@@ -47,13 +47,16 @@ class _Addition(NamedTuple):
 
 
 def plan_rewrite(page_id: str, old: Document, new: Document) -> Plan:
-    native = keep_native_lists(old, new)
-    plan = _plan(page_id, old, native, _Matching())
-    if plan.left_in_place or plan.outcome.sha == native.sha:
+    plan = _plan(page_id, old, keep_native_lists(old, new), _Matching())
+    if _ordinals(plan.outcome) == _ordinals(new):
         return plan
     # No request can say where a list starts, so one that lost its start needs typed numbers.
     retyped = _plan(page_id, old, new, _Matching(exact_numbers=True))
-    return retyped if retyped.outcome.sha == new.sha else plan
+    return retyped if _ordinals(retyped.outcome) == _ordinals(new) else plan
+
+
+def _ordinals(page: Document) -> list[str]:
+    return [below.ordinal for node in page.nodes for below in node.descendants() if below.ordinal]
 
 
 def _plan(page_id: str, old: Document, new: Document, matching: "_Matching") -> Plan:
@@ -159,7 +162,7 @@ class _Matching:
         return frozenset(old for old, before, after in changes if (before - after) & brought)
 
 
-def _numbering(node: Node) -> tuple[Kind, int | None] | None:
+def _numbering(node: Node) -> tuple[Kind, str | None] | None:
     return (node.kind, node.number) if node.kind in NUMBERED else None
 
 

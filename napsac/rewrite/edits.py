@@ -4,13 +4,14 @@ from typing import Any
 
 from napsac.markdown.blocks import body_of, children_of, kind_of, make_block, own_text
 from napsac.markdown.limits import fits
-from napsac.markdown.nodes import Kind, Node, fence_label, icon_prefix
+from napsac.markdown.nodes import Kind, Node, fence_label, icon_prefix, split_marker
 from napsac.markdown.runs import (
     MAX_EQUATION_UNITS,
     Block,
     RichText,
     Run,
     from_rich_text,
+    plain_text,
     to_rich_text,
     utf16_length,
 )
@@ -33,8 +34,9 @@ def can_edit(old: Node, new: Node) -> bool:
     if old.kind in (Kind.TABLE, Kind.NUMBER):
         # A table's width and the start of a list are fixed too.
         return old.columns == new.columns and old.number == new.number
-    if old.kind == Kind.TYPED_NUMBER:
-        return old.holder is None
+    if old.holder and (split_marker(old.block)[0] or split_marker(new.block)[0]):
+        # The marker and the text would have to change in two blocks.
+        return False
     if old.kind == Kind.CODE and kind_of(old.block) == "equation":
         return new.label == old.label and 0 < utf16_length(new.text) <= MAX_EQUATION_UNITS
     if old.kind == Kind.CODE:
@@ -77,7 +79,11 @@ def _text_for(block: Block, new: Node) -> RichText:
     if icon := icon_prefix(block):
         first, *rest = from_rich_text(items)
         items = to_rich_text([Run(first.text.removeprefix(icon), *first[1:]), *rest])
-    return restyle(body_of(block).get("rich_text", []), items)
+    old_items = body_of(block).get("rich_text", [])
+    if split_marker(block)[0] and len(plain_text(old_items[:1]).split()) == 1:
+        # The marker's grey is ours, and must not spread to the words put after it.
+        old_items = old_items[1:]
+    return restyle(old_items, items)
 
 
 def revive(old: Node, new: Node) -> Block | None:

@@ -1,5 +1,7 @@
 """Text comes back character for character, and Notion shows what was typed."""
 
+from textwrap import indent
+
 import pytest
 
 from napsac import to_blocks
@@ -29,6 +31,11 @@ $x^* + y^*$ and $\hat{a}_1 b_{2}$ and $50\% \& \_x$
 __init__.py and shop/__pycache__/a and __main__ and __FILE__
 obj.__dict__ and __init__(self) and Foo.__eq__
 __MyClass__ and row['_id_'] and LIKE '%_x_%' and C:\_tmp\__x__
+_admin_ and _Админ_, __Note__ or _tmp-1_
+C:\Users\<name> and %APPDATA%\<app>
+* * * * *
+* * * * MON-FRI backup.sh
+*****
 _private and class_
 _cache_dir and max_
 _foo_bar_ and _config_.yml and dir/_a_/b
@@ -98,6 +105,84 @@ def test_markup_with_several_spellings_keeps_the_one_typed(markdown):
     assert round_trip(markdown) == f"{markdown}\n"
 
 
+@pytest.mark.parametrize(
+    ("markdown", "visible"),
+    [
+        ("+ 500 salary\n- 120 rent", ["+ 500 salary", "120 rent"]),
+        ("+ fast\n  + very\n- dear", ["+ fast", "+ very", "dear"]),
+        ("+ 20\n* 1.19", ["+ 20", "* 1.19"]),
+        ("1. Mai\n17. Mai", ["Mai", "17. Mai"]),
+        ("1. Mai\n1. Juni\n2. Juli", ["Mai", "1. Juni", "2. Juli"]),
+        ("1. a\n2. b\n7. c\n4. d", ["a", "b", "7. c", "4. d"]),
+        ("01. Mai\n007. Bond", ["01. Mai", "007. Bond"]),
+    ],
+)
+def test_a_sign_or_a_number_that_notion_would_change_shows_and_comes_back(markdown, visible):
+    assert [shown(one) for one in everything(to_blocks(markdown))] == visible
+    assert round_trip(markdown) == f"{markdown}\n"
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "server:\n  port: 80\n  tls:\n    port: 443",
+        "hosts:\n  - a\n  - b",
+        "hosts:\n- a\n- b\nport: 80",
+        "Pros:\n  - a\nCons:\n  - b",
+        "a:\n  # why\n  b: |\n    one\n\n    two\n# c: 1\n  d:\n  - e\nf: 2",
+        "Config:\n\n  a:\n    b: 1",
+        "def f(*a, **b):\n    x = 1\n\n    # why\n    return x",
+        "class A:\n\n    def f(self):\n        pass",
+        "if x:\n  # why\n  y()\nelse:\n  z()",
+        '{\n  "a": [\n    1\n  ]\n}',
+    ],
+)
+def test_unfenced_code_keeps_its_indents_in_one_block(listing):
+    assert [shown(one) for one in everything(to_blocks(listing))] == [listing]
+    markdown = f"# Before\n\n{listing}\n\n- after\n"
+    assert round_trip(markdown) == markdown
+    assert shown(to_blocks(read(paragraph(listing)))[0]) == listing
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "all: x\n\tcc x\n\n\tcc y",
+        "- name: a\n  vars:\n    x: 1\n  tasks:\n    - b\n  when: c\n- name: b",
+        "> a:\n>   b\n>\n>   c",
+    ],
+)
+def test_indents_come_back_as_tabs_and_inside_items_and_quotes(markdown):
+    assert round_trip(markdown) == f"{markdown}\n"
+
+
+@pytest.mark.parametrize("snippet", ["a:\n  b: 1\nc: 2", "a:\n  - b\nc: 2"])
+def test_an_indented_snippet_loses_only_its_margin(snippet):
+    assert round_trip(indent(snippet, "  ")) == f"{snippet}\n"
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "* a\n* 3 eggs",
+        "1) a\n2) b",
+        "Things:\n  - a\n  - b",
+        "todo:\n- a\n- b",
+        "- todo:\n    - a",
+        "- [ ] a:\n      lined up\n\n      - b\n  - c",
+        "A hanging\n  indent\n- a\n- b",
+    ],
+)
+def test_ordinary_lists_stay_native(markdown):
+    blocks = list(everything(to_blocks(markdown)))
+    assert sum(one["type"].endswith(("list_item", "to_do")) for one in blocks) == 2
+    assert "gray" not in repr(blocks)
+
+
+def test_a_path_that_an_earlier_release_saved_without_its_backslash_reads_as_typed():
+    assert read(paragraph("C:\\Users<name>")) == "C:\\Users\\<name>\n"
+
+
 def test_a_formula_is_not_broken_into_bullets():
     [equation] = to_blocks("$$\na\n+ b\n=\nc\n$$")
     assert body(equation) == {"expression": "a\n+ b\n=\nc"}
@@ -124,11 +209,11 @@ def test_an_escape_that_is_needed_does_not_show(markdown, visible):
 @pytest.mark.parametrize(
     ("markdown", "styled"),
     [
-        ("_one_, *two* (_three four_) and __five six__", ["one", "two", "three four", "five six"]),
+        ("_a b_, *two* (_three four_) and __five six__", ["a b", "two", "three four", "five six"]),
         ("**A**/**B**, **.env**, **/help**, **B**old", ["A", "B", ".env", "/help", "B"]),
         ("un**believ**able and 这是*重点*内容", ["believ", "重点"]),
         ("_Updated 2027/01/02 by tool_v1.2_", ["Updated 2027/01/02 by tool_v1.2"]),
-        ("*...and so,* _(optional)_ __Note__", ["...and so,", "(optional)", "Note"]),
+        ("*...and so,* _(if any)_ _**Note**_", ["...and so,", "(if any)", "Note"]),
         ("**__init__.py** and **a*b*c**", ["__init__.py", "a*b*c"]),
         (r"in **D:\backups\** now", ["D:\\backups\\"]),
     ],

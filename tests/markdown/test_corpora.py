@@ -31,7 +31,7 @@ def missing(wanted, text):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("corpus", "given_up"),
-    [("CommonMark 0.31.2", [251, 301, 302]), ("GFM", []), ("Real memory files", [])],
+    [("CommonMark 0.31.2", [251, 302]), ("GFM", []), ("Real memory files", [])],
 )
 def test_every_document_passes_every_check_but_those_the_manual_names(scorer, corpus, given_up):
     failures = [

@@ -74,6 +74,15 @@ def test_long_runs_come_back(markdown):
     assert to_markdown(to_blocks(markdown)) == f"{markdown}\n"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("unit", ["[", "![", "*a ", "<", "\\", "&", "- " + "[" * 40 + "\n"])
+def test_a_text_of_nothing_but_marks_is_refused_unless_it_is_code(unit):
+    marks = unit * (500_000 // len(unit))
+    with pytest.raises(InvalidInput, match="150,000"):
+        to_blocks(marks)
+    assert {one["type"] for one in to_blocks(f"```\n{marks}\n```")} == {"code"}
+
+
 def test_a_thousand_asterisks_are_bold():
     assert round_trip("*" * 1000 + "word" + "*" * 1000) == "**word**\n"
 

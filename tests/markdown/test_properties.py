@@ -12,6 +12,9 @@ from napsac.markdown.respelling import altered_lines
 from tests.markdown.helpers import (
     PAGE_ID,
     bare,
+    body,
+    bullet,
+    grey,
     html,
     mention,
     paragraph,
@@ -135,18 +138,30 @@ typed_runs = st.lists(
 )
 
 
-def without_literal_marks(shown):
-    """GitHub takes some for markup that are left unescaped, as in `\\(a*b*c\\)` or `>= 5`."""
-    return re.sub(r"[\\*_~>]", "", shown).split()
+@seeded
+@given(typed_runs)
+def test_every_character_of_a_persons_styled_text_is_saved_again(runs):
+    page = paragraph("See ", *(text(content, *chosen) for content, chosen in runs), ".")
+    [saved] = to_blocks(read(page))
+    # Emphasis on bare symbols reads like `*(*`, and in new text those stars are characters.
+    pattern = "".join(
+        rf"\**{re.escape(char)}\**" if chosen & {"bold", "italic"} else re.escape(char)
+        for content, chosen in runs
+        for char in content
+    )
+    assert re.fullmatch(rf"See {pattern}\.", shown(saved))
 
 
 @seeded
 @given(typed_runs)
-def test_github_shows_the_characters_that_a_person_typed(runs):
+def test_github_adds_nothing_to_a_persons_text_and_hides_only_unescaped_marks(runs):
+    """It takes some marks for markup that are text to us, as in `\\(a*b*c\\)` or `>= 5`."""
     markdown = read(paragraph(*(text(content, *chosen) for content, chosen in runs)))
     visible = unescape(re.sub("<[^>]*>", "", html(markdown)))
     typed = "".join(content for content, _ in runs)
-    assert without_literal_marks(visible) == without_literal_marks(typed)
+    may_be_hidden = set(re.sub(r"\\[*_~>]", "", markdown)) & set("\\*_~>") | set("\\ ")
+    pattern = "".join(re.escape(char) + "?" * (char in may_be_hidden) for char in typed)
+    assert re.fullmatch(pattern, visible.replace("\n", ""))
 
 
 @seeded
@@ -159,9 +174,25 @@ def test_what_a_person_typed_is_saved_again_as_it_was(typed):
 @seeded
 @given(joined(st.sampled_from([*MARKS, "word", " ", "\\", ".", "/"]), 10))
 def test_any_line_comes_back_with_its_own_characters(typed):
-    def without_emphasis(line):
-        return re.sub(r"[*_\s]", "", line)
-
     line = f"See {typed}."
-    assert without_emphasis(round_trip(line)) == without_emphasis(line)
-    assert altered_lines(line, round_trip(line)) == []
+    back = round_trip(line)
+    [saved] = to_blocks(line)
+    has_markup = any(item.keys() > {"type", "text"} for item in body(saved)["rich_text"])
+    assert back == f"{line}\n" or has_markup
+    assert shown(to_blocks(back)[0]) == shown(saved)
+    assert altered_lines(line, back) == []
+
+
+indented_lines = st.builds(
+    str.__add__,
+    st.sampled_from(["", "", "  ", "    ", "\t"]),
+    st.sampled_from(["a:", "k: v", "- x", "+ 5", "1. a", "7. c", "# c", "def f():", "", "> q"]),
+)
+
+
+@seeded
+@given(joined(indented_lines, 6, "\n"))
+def test_any_indents_settle_in_one_trip_and_can_be_typed_in_notion(markdown):
+    assert read(*to_blocks(markdown)) == round_trip(markdown)
+    for typed in (text(markdown), grey(markdown)):
+        assert read(paragraph(typed), bullet(typed, children=[bullet("x")])).endswith("- x\n")

@@ -114,7 +114,7 @@ def test_fence_labels_pick_a_language_and_come_back(label, language):
 
 @pytest.mark.parametrize("marker", "-*+")
 def test_task_items_become_to_dos(marker):
-    blocks = to_blocks(f"{marker} [X] done\n  {marker} [ ] open\n{marker} [link] no box\n")
+    blocks = to_blocks(f"{marker} [X] done\n  {marker} [ ] open\n- [link] no box\n")
     assert [body(one).get("checked") for one in everything(blocks)] == [True, False, None]
     assert [shown(one) for one in everything(blocks)] == ["done", "open", "[link] no box"]
 

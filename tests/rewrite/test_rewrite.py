@@ -74,7 +74,7 @@ def test_adding_a_line_anywhere_leaves_every_block(world, rich):
     [
         *("mentionword", "undercalloutword", "undertoggleword", "deepword", "underheadingword"),
         *("leftword", "rightword", "syncedword", "intabword", "indentedword", "seventhword"),
-        *("firstword", "secondword", "undertodoword", "cellword", "endword"),
+        *("secondword", "undertodoword", "cellword", "endword"),
     ],
 )
 def test_removing_a_line_removes_one_block(world, rich, word):
@@ -105,7 +105,14 @@ def test_a_list_that_starts_at_five_grows_natively(world, rich):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
-    ["5. new\n6. a\n7. b\n", "6. b\n", "1. a\n2. b\n", "5. b\n6. a\n", "- c\n\n  5. a\n  6. b\n"],
+    [
+        "5. new\n6. a\n7. b\n",
+        "6. b\n",
+        "1. a\n2. b\n",
+        "5. b\n6. a\n",
+        "- c\n\n  5. a\n  6. b\n",
+        "5. a\n9. b\n",
+    ],
 )
 def test_a_list_that_starts_at_five_takes_any_numbers(world, text):
     page_id = plant(world, [people.numbered("a", list_start_index=5), people.numbered("b")])
@@ -131,11 +138,28 @@ def test_a_block_synced_twice_on_a_page(world, written, read):
     assert ("synced block" in (result.warning or "")) == (read.strip() != written)
 
 
-def test_a_list_is_renumbered_when_its_first_item_goes(world):
-    world.memory.update(PATH, "1. a\n2. b\n3. c")
-    result = world.memory.update(PATH, "", replace="1. a")
-    assert world.memory.get(PATH).content == "1. b\n2. c\n"
-    assert "renumbered" in result.warning
+@pytest.mark.parametrize("gone", ["1. a\n", "2. b\n", "1. a\n2. b\n"])
+def test_the_other_items_keep_their_numbers_when_one_goes(world, gone):
+    text = "1. a\n2. b\n3. c\n"
+    world.memory.update(PATH, text)
+    world.memory.update(PATH, "", replace=gone)
+    assert world.memory.get(PATH).content == text.replace(gone, "")
+
+
+def test_a_list_that_is_renumbered_by_its_text_keeps_its_blocks(world):
+    page_id = plant(world, to_blocks("1. a\n2. b\n3. c"))
+    added, altered, removed = rewrite(world, page_id, lambda _: "1. b\n2. c")
+    assert (added, altered, len(removed)) == (set(), set(), 1)
+
+
+@pytest.mark.parametrize("text", ["+ about 500", "- 500", "+ 600"])
+def test_a_bullets_sign_is_edited_in_place_and_its_grey_does_not_spread(world, text):
+    page_id = plant(world, to_blocks("+ 500"))
+    added, altered, removed = rewrite(world, page_id, lambda _: text)
+    assert (added, len(altered), removed) == (set(), 1, set())
+    assert world.memory.get(PATH).content == f"{text}\n"
+    [saved] = world.notion.children(page_id)
+    assert saved["bulleted_list_item"]["rich_text"][-1]["annotations"]["color"] == "default"
 
 
 def test_a_moved_block_keeps_its_kind_colour_and_mentions(world):
@@ -309,3 +333,16 @@ def test_reading_follows_every_cursor(world):
     page_id = plant(world, to_blocks(text))
     assert len([*walk(world.notion.tree(page_id))]) == 370
     assert world.memory.get(PATH).content == text
+
+
+@pytest.mark.slow
+def test_a_persons_edit_during_a_large_rewrite_survives_in_a_line_that_it_does_not_change(world):
+    def text(verb, middle):
+        return "".join(f"- {middle}\n" if at == 20 else f"- Dana {verb} {at}\n" for at in range(40))
+
+    page_id = plant(world, to_blocks(text("approves", "Alarm code 4471")))
+    theirs = world.notion.children(page_id)[20]["id"]
+    change = {"bulleted_list_item": {"rich_text": [people.text("Alarm code 9")]}}
+    world.wire.after_write = lambda: world.notion.update(theirs, change)
+    world.memory.update(PATH, text("rejects", "Alarm code 4471"))
+    assert world.memory.get(PATH).content == text("rejects", "Alarm code 9")

@@ -1,7 +1,5 @@
 """Any text over any page, with the page watched after every write."""
 
-import re
-
 import pytest
 from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
@@ -26,7 +24,19 @@ quick = settings(
 # Few words, so that old and new share lines, repeat them and hold them in another order.
 words = st.sampled_from(["ant", "bee", "cat", "ant bee", "**dog** eel", "[fox](https://x.test/a)"])
 FORMS = [
-    *("{}", "{}\n", "- {}", "  - {}", "    - {}", "  {}", "1. {}", "   1. {}", "\n7. {}"),
+    *(
+        "{}",
+        "{}\n",
+        "- {}",
+        "  - {}",
+        "    - {}",
+        "  {}",
+        "+ {}",
+        "1. {}",
+        "2. {}",
+        "   1. {}",
+        "\n7. {}",
+    ),
     *("- [ ] {}", "- [x] {}", "# {}", "##### {}", "> {}", "> - {}", ">", "-", "", "***"),
     *("```\n{}\n```", "```jsx\n{}\n```", "\n$$\n{}\n$$\n", "\n<div>{}</div>\n"),
     *("\n| {} | b |\n|---|---|", "| {} | d |", "\n![{}](https://x.test/a.png)\n", "> tags: {}"),
@@ -82,7 +92,7 @@ def edited(draw, text):
 
 def bare_lines(text):
     """A line's number and nesting depend on its neighbours, which come and go."""
-    return {line.lstrip(" >-0123456789.") for line in text.split("\n")} - {"", "***"}
+    return {line.lstrip(" >+-0123456789.") for line in text.split("\n")} - {"", "***"}
 
 
 def check_rewrite(blocks, make_text):
@@ -104,9 +114,6 @@ def check_rewrite(blocks, make_text):
         assert bare_lines(old) & bare_lines(wanted) <= bare_lines(moment)
     after = people.snapshot(world, page_id)
     assert {key for key, (_, kind, _) in before.items() if kind in SUBPAGES} <= set(after)
-    if "renumbered" in (result.warning or ""):
-        assert re.sub(r"\d", "", page.content) == re.sub(r"\d", "", wanted)
-        return
     if not result.warning:
         assert page.content == wanted
     world.wire.requests.clear()

@@ -147,3 +147,18 @@ def test_a_mention_takes_its_pages_title_in_header_and_body(mention):
 def test_a_bookmark_without_its_address_is_noticed():
     assert hides_something('<unknown url="https://notion.so/abc" alt="bookmark"/>')
     assert not hides_something('<unknown url="https://notion.so/abc" alt="button"/>')
+
+
+@pytest.mark.parametrize(
+    ("markdown", "readable"),
+    [
+        ('<todo color="red">Call Jo</todo>', "- [ ] Call Jo"),
+        ('<todo checked="true" color="red">\nCall <b>Jo</b>\n</todo>', "- [x] Call Jo"),
+        ('<todo checked="false">\nCall Jo\n\nUnder it\n</todo>', "- [ ] Call Jo\nUnder it"),
+        ('<folder url="https://a.example/">Scans</folder>', "Scans"),
+        ("<mail>Dear Jo</mail>\n\n<custom-block />", "Dear Jo"),
+        ("<meeting-notes-section-summary>\nAgreed\n</meeting-notes-section-summary>", "Agreed"),
+    ],
+)
+def test_the_rarer_tags_of_v2_do_not_show(markdown, readable):
+    assert read_page_markdown(markdown).readable == readable
