@@ -55,6 +55,7 @@ def demo(context: typer.Context) -> None:
     show("\n# Carry on in the same sandbox:")
     for arguments in tour.NEXT:
         show(f"{_own_command()} {shlex.join(['--sandbox', str(tour.file), *arguments])}")
+    show(f"\n# Open this page in a browser:\n{tour.page.resolve()}")
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """What changed lately, and from what: by the facts' own dates, and by what writes have kept."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from napsac.check.snapshot import Snapshot
@@ -17,6 +18,7 @@ from napsac.text.plain import plural
 
 LATELY_DAYS = 30
 _MOST_APPENDED_LINES = 50
+_HEADING_MARK = re.compile("^#+ ")
 _Write = tuple[Label, Version]
 
 
@@ -37,7 +39,12 @@ def recent_changes(snapshot: Snapshot, files: list[File]) -> list[Change]:
         found = [change for change in _dated_changes(file) if change.day >= first]
         found += _kept_changes(file, writes[file.page.id])
         changes += found or ([_plain_edit(file)] if file.day >= first else [])
-    return sorted(changes, key=lambda c: (c.day, bool(c.earlier), c.file.page.edited), reverse=True)
+    return sorted(changes, key=_prominence, reverse=True)
+
+
+def _prominence(change: Change) -> tuple[date, int, bool, datetime]:
+    rank = {"changed": 2, "edited": 0}.get(change.kind, 1)
+    return change.day, rank, bool(change.earlier), change.file.page.edited
 
 
 def _dated_changes(file: File) -> Iterator[Change]:
@@ -86,13 +93,17 @@ def _kept_changes(file: File, writes: list[_Write]) -> Iterator[Change]:
         if before.private:
             return
         old, new = before.body.split("\n"), Document.from_text(written).body.split("\n")
-        gone = [one for one in _only_in(old, new) if not any(_follows(f, one) for f in file.facts)]
+        gone = [
+            line
+            for line in _only_in(old, new + file.document.body.split("\n"))
+            if not any(_follows(fact, line) for fact in file.facts)
+        ]
         if gone:
             day, earlier = (
                 date.fromisoformat(label.time[:10]),
                 [Earlier(g.text, g.day) for g in gone],
             )
-            yield Change(day, file, "changed", _in_short(_only_in(new, old)), earlier)
+            yield Change(day, file, "edited", _in_short(_only_in(new, old)), earlier)
 
 
 def _as_written(later: str, label: Label) -> str | None:
@@ -110,8 +121,15 @@ def _in_short(lines: list[FactLine]) -> str:
 
 
 def _only_in(lines: list[str], others: list[str]) -> list[FactLine]:
-    known = {"", *others}
-    return [read_fact(line) for line in lines if line not in known]
+    """A line that differs only in its styling is the same line."""
+    known = {"", *map(_unstyled, others)}
+    return [
+        read_fact(_HEADING_MARK.sub("", line)) for line in lines if _unstyled(line) not in known
+    ]
+
+
+def _unstyled(line: str) -> str:
+    return _HEADING_MARK.sub("", line.replace("\\", "").replace("*", ""))
 
 
 def _follows(fact: FactLine, old: FactLine) -> bool:

@@ -1,6 +1,7 @@
 """The guided tour: a sample memory in a sandbox, and the commands to run on it. Private."""
 
 import tempfile
+import time
 from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
@@ -14,6 +15,11 @@ from napsac.memory.api import Memory
 from napsac.sandbox import Sandbox
 
 SAMPLE = Path(__file__).parent / "sample"
+# Oldest first. Each is written ten days after the one before, so that the memory has a past.
+FILES = (
+    *("context/preferences", "context/role", "profiles/email"),
+    *("contacts/harbour-foods", "projects/ledger", "now/todo"),
+)
 SPENDING = (
     (3, "taxi", "€18.40 to the airport"),
     (4, "hotel", "€1,200.20 for the week in Ghent"),
@@ -33,7 +39,9 @@ class Tour:
 
     def __init__(self, file: str | Path | None) -> None:
         self.file = Path(file or Path(tempfile.mkdtemp(prefix="napsac-")) / "demo.sandbox")
-        sandbox = Sandbox(self.file)
+        self.page = self.file.with_name(f"{self.file.name}.html")
+        self._ago = timedelta()
+        sandbox = Sandbox(self.file, clock=lambda: time.time() - self._ago.total_seconds())
         self.root_id = sandbox.root_id
         self._memory = Memory("demo", self.root_id, transport=sandbox)
         if self._memory.workspace.top(initialised=False).on_root:
@@ -42,9 +50,9 @@ class Tour:
     def steps(self) -> Iterator[Step]:
         """Each step is to be run before the next is asked for."""
         yield Step("Set up a memory, here in a local imitation of Notion.", ["init"])
-        for file in sorted(SAMPLE.rglob("*.md")):
-            path = file.relative_to(SAMPLE).as_posix()
-            self._memory.update(path, file.read_text(encoding="utf-8"))
+        for number, path in enumerate(FILES, 1):
+            self._ago = timedelta(days=10 * (len(FILES) - number))
+            self._memory.update(path, (SAMPLE / f"{path}.md").read_text(encoding="utf-8"))
         yield Step("A few weeks later, an assistant starts a conversation with this.", ["list"])
         yield Step("Ask in plain words.", ["search", "who gives approval for refunds?"])
         yield from self._facts_over_time()
@@ -59,6 +67,7 @@ class Tour:
         self._damage()
         yield Step("A careless assistant has been at the pages. Audit them.", ["check"], 1)
         yield Step("Repair them.", ["check", "--fix"])
+        yield Step("See it all at a glance.", ["status", "--html", str(self.page)])
         self._memory.close()
 
     def _facts_over_time(self) -> Iterator[Step]:
@@ -76,6 +85,7 @@ class Tour:
         last_month = (date.today().replace(day=1) - timedelta(1)).replace(day=1)
         for day, kind, text in SPENDING:
             upkeep.note(self._memory, "spending", text, type=kind, day=last_month.replace(day=day))
+        upkeep.note(self._memory, "spending", "€385 for the train to Lyon", type="travel")
         month = f"{last_month:%Y-%m}"
         yield Step(
             "Figures are notes in a journal. What did last month cost?",

@@ -74,7 +74,7 @@ def test_a_line_with_no_date_shows_what_its_write_kept(world, tmp_path, write, s
     world.memory.update("projects/a", "- Room 4", append=True)
     world.memory.update("projects/a", "Room 5", replace="Room 4")
     lately = section(page_of(world, tmp_path), "lately")
-    assert f"27 Dec 2026 Room 5 was Room 4 projects/a changed 26 Dec 2026 {said}" in lately
+    assert f"27 Dec 2026 Room 5 was Room 4 projects/a edited 26 Dec 2026 {said}" in lately
 
 
 def test_what_was_removed_before_a_person_made_a_file_public_stays_out(world, tmp_path):
