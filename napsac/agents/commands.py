@@ -9,6 +9,8 @@ from itertools import islice
 from napsac.agents import names
 from napsac.agents.advice import Advice, Refusal
 from napsac.agents.folder import REMEDY, Folder
+from napsac.agents.shown import Shown
+from napsac.errors import Conflict
 from napsac.format.header import split_frontmatter
 from napsac.markdown.link_syntax import with_comparable_links
 from napsac.markdown.respelling import find_passage, respelled
@@ -44,6 +46,7 @@ class Commands:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self._drafts: dict[str, _Draft] = {}  # by page id
+        self._shown = Shown()
 
     def view(self, path: str, view_range: list[int] | None) -> str:
         name = names.checked_name(path)
@@ -58,6 +61,7 @@ class Commands:
             return "\n".join([heading, *entries])
         text = folder.contents(name).text
         page_id = folder.files[name].id
+        self._shown.saw(page_id, folder.contents(name).sha)
         if draft := self._drafts.get(page_id):
             self._drafts[page_id] = replace(draft, viewed_since=True)
         first, last = view_range if view_range and len(view_range) == 2 else (1, -1)
@@ -68,7 +72,7 @@ class Commands:
         name = names.checked_name(path)
         with self._editing(path) as edit:
             edit.folder.create(name, text)
-            self._remember(edit.folder, name, text)
+            self._remember(edit.folder, name, text, sha_before=None)
             edit.reply = f"File created successfully at: {path}"
         return edit.reply
 
@@ -81,8 +85,7 @@ class Commands:
                 old, new = _as_the_page_spells(text, old, new)
             _require_once(path, text, old)
             changed = text.replace(old, new)
-            edit.folder.rewrite(name, changed)
-            self._remember(edit.folder, name, changed)
+            self._rewrite(edit.folder, name, changed)
             line = text.count("\n", 0, text.index(old)) + 1
             edit.reply = (
                 "The memory file has been edited. Here is the snippet showing the change "
@@ -94,6 +97,8 @@ class Commands:
         name = names.checked_name(path)
         with self._editing(path) as edit:
             text = self._spellings(edit.folder, name)[0]
+            # A line's number means nothing in a text that the model has not seen.
+            self._require_as_shown(edit.folder, name)
             lines = text.removesuffix("\n").split("\n") if text else []
             if not 0 <= after_line <= len(lines):
                 raise Refusal(
@@ -105,8 +110,7 @@ class Commands:
                 after_line = text.removesuffix(split_frontmatter(text)[1]).count("\n")
             lines.insert(after_line, addition.rstrip("\n"))
             changed = "\n".join(lines).removesuffix("\n") + "\n"
-            edit.folder.rewrite(name, changed)
-            self._remember(edit.folder, name, changed)
+            self._rewrite(edit.folder, name, changed)
             edit.reply = f"The file {path} has been edited."
         return edit.reply
 
@@ -115,6 +119,9 @@ class Commands:
         if name == names.ROOT:
             raise Refusal(f"{names.ROOT} itself cannot be deleted. Name a path inside it.")
         with self._editing(f"Deleting {path}") as edit:
+            # Deleting a file and creating it again is this tool's way to rewrite it.
+            for file in edit.folder.files_meant_by(name):
+                self._require_as_shown(edit.folder, file)
             edit.folder.delete(name)
             edit.reply = f"Successfully deleted {path}"
         return edit.reply
@@ -138,10 +145,21 @@ class Commands:
         with writing(self._memory.workspace, subject, remedy=REMEDY) as session:
             edit = _Edit(Folder(session))
             yield edit
-        if warning := ADVICE.reworded(session.warning or ""):
-            edit.reply += f"\nWarning: {warning}"
+        if session.warning:
+            edit.reply += f"\nWarning: {session.warning}"
 
-    def _remember(self, folder: Folder, name: str, text: str) -> None:
+    def _require_as_shown(self, folder: Folder, name: str) -> None:
+        shown = self._shown.sha_of(folder.files[name].id)
+        if shown and shown != folder.contents(name).sha:
+            raise Conflict(f"{name} has changed since you saw it, so nothing was done.")
+
+    def _rewrite(self, folder: Folder, name: str, text: str) -> None:
+        sha_before = folder.contents(name).sha
+        folder.rewrite(name, text)
+        self._remember(folder, name, text, sha_before)
+
+    def _remember(self, folder: Folder, name: str, text: str, sha_before: str | None) -> None:
+        self._shown.edited(folder.files[name].id, sha_before, folder.contents(name).sha)
         if names.is_markdown(name):
             stored = with_comparable_links(folder.contents(name).text)
             self._drafts[folder.files[name].id] = _Draft(text, stored)

@@ -1,11 +1,13 @@
 """What a file under `/memories` holds, and the text of the page that stores it. Pure."""
 
+import hashlib
 from dataclasses import dataclass, field, replace
 
 from napsac.agents import names, verbatim
 from napsac.format.header import Header, split_frontmatter
 from napsac.markdown.blocks import kind_of
 from napsac.markdown.document import Document, join
+from napsac.markdown.link_syntax import with_comparable_links
 from napsac.markdown.runs import Block
 from napsac.text.plain import clean
 
@@ -34,6 +36,12 @@ class Contents:
         start = blocks.index(code[0])
         below = [block for block in blocks[start:] if kind_of(block) != "code"]
         return cls(verbatim.text_in(code), header, blocks[:start], below)
+
+    @property
+    def sha(self) -> str:
+        """Of the file alone: its name, and what people write around a verbatim file, may change."""
+        text = with_comparable_links(self.text)
+        return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
 
     def made_private(self) -> "Contents":
         return replace(self, header=self.header.setting("sync", "false"))

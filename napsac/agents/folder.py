@@ -59,7 +59,7 @@ class Folder:
         tree = self._session.tree
         # A delete that stopped halfway left a page with no name here, so any later one finishes it.
         self._session.put_away(half_archived(tree))
-        pages = [self._only_page(one) for one in self._files_meant_by(name)]
+        pages = [self._only_page(one) for one in self.files_meant_by(name)]
         self._session.put_away(with_followers(tree, pages))
         self._drop_directory(name)
 
@@ -69,7 +69,7 @@ class Folder:
         A name is recorded before the page moves, and a record is removed after it has moved. So
         wherever this stops, each file has either its old name or its new one.
         """
-        files = self._files_meant_by(old)
+        files = self.files_meant_by(old)
         self._require_free(new)
         if names.is_inside(new, old):
             raise Refusal(f"{old} cannot be moved into itself.")
@@ -126,7 +126,7 @@ class Folder:
         self._documents[name] = change.new
         self._session.warn(change.warning)
 
-    def _files_meant_by(self, name: str) -> list[str]:
+    def files_meant_by(self, name: str) -> list[str]:
         if name in self.files:
             return [name]
         if not self.is_directory(name):

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from napsac.agents import replies
 from napsac.agents.advice import Advice, Refusal
 from napsac.agents.definitions import TOOLS, Tool
+from napsac.agents.prompt import system_prompt
+from napsac.agents.replies import Replies, Reply
 from napsac.errors import InvalidInput, NapsacError
 from napsac.format import paths
-from napsac.hosts.rendering import render_agent_prompt
 from napsac.memory.api import Memory, confined
 from napsac.memory.tools import fitted_to
 from napsac.text.plain import one_line, shorten
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 class Toolbox:
     """A memory as tools for a model: their definitions, a system prompt, and a way to run calls.
+
+    Use one for each conversation: it remembers what it has shown, so that the model cannot
+    rewrite a file over somebody's later edit.
 
     Args:
         memory: An initialised memory.
@@ -42,11 +45,9 @@ class Toolbox:
 
     @property
     def system_prompt(self) -> str:
-        """When to read and what to save, from the same rules as the skill."""
-        prompt = render_agent_prompt(read_only=self._read_only, under=self._under or None)
-        if not self._read_only and "memory_note" not in self._tools:
-            prompt += "Journals are outside it, so add notes to a file with `memory_update`.\n"
-        return prompt
+        """Today's date, when to read and what to save, from the same rules as the skill."""
+        today = self._whole_memory.workspace.now().astimezone().date()
+        return system_prompt(self._tools, self._under, today)
 
     def anthropic(self) -> list[Any]:
         """The `tools` of Anthropic's Messages API."""
@@ -83,32 +84,32 @@ class Toolbox:
             tool = self._tool(name)
             checked = fitted_to(name, tool.schema, _parsed(arguments))
             self._require_in_reach(tool, checked)
-            reply: replies.Reply = getattr(replies, name)(self._memory, **checked)
+            reply: Reply = getattr(self._replies, name)(**checked)
         except NapsacError as error:
             return f"Error: {self._advice.failure(error, name)}"
-        warning = self._advice.reworded(reply.warning or "")
         # The warning goes first, so that it is never taken for the end of a file.
-        return f"Warning: {warning}\n\n{reply.text}" if warning else reply.text
+        return f"Warning: {reply.warning}\n\n{reply.text}" if reply.warning else reply.text
 
     @cached_property
-    def _memory(self) -> Memory:
-        return confined(self._whole_memory, self._under) if self._under else self._whole_memory
+    def _replies(self) -> Replies:
+        whole = self._whole_memory
+        return Replies(confined(whole, self._under) if self._under else whole)
 
     def _may_use(self, tool: Tool) -> bool:
         if tool.writes and self._read_only:
             return False
         reaches_journals = not self._under or self._under.startswith(paths.JOURNAL)
-        return tool.name != "memory_note" or reaches_journals
+        return not tool.journal_argument or reaches_journals
 
     def _tool(self, name: str) -> Tool:
         if name in self._tools:
             return self._tools[name]
         if name not in TOOLS:
             cause = f"There is no tool {shorten(one_line(name), 60)!r}."
-        elif self._read_only:
+        elif self._read_only and TOOLS[name].writes:
             cause = "This memory is read-only, so nothing was changed."
         else:
-            cause = f"Journals are out of reach. Add the note to a file under {self._under}."
+            cause = f"Journals are out of reach. Use a file under {self._under}."
         raise Refusal(f"{cause} Call one of {', '.join(self._tools)}.")
 
     def _require_in_reach(self, tool: Tool, arguments: dict[str, Any]) -> None:
@@ -116,8 +117,8 @@ class Toolbox:
         if not self._under:
             return
         targets = [arguments[name] for name in ("path", "new_path") if name in arguments]
-        if tool.name == "memory_note":
-            targets = [journal_path(arguments["project"])]
+        if tool.journal_argument:
+            targets = [journal_path(arguments[tool.journal_argument])]
         elif tool.name == "memory_update" and not targets:
             targets = [paths.GENERAL]
         if not all(self._is_in_reach(tool, target.strip()) for target in targets):

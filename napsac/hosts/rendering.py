@@ -46,16 +46,9 @@ def render_skill() -> dict[str, str]:
     return {"SKILL.md": _render("instructions"), **references}
 
 
-def render_agent_prompt(*, read_only: bool, under: str | None) -> str:
-    """A system prompt for an agent that has the `memory_*` tools, from the skill's own rules."""
-    parts = [_render("agent-reading")]
-    if read_only:
-        parts.append("You can only read this memory. If asked to save, say that you cannot.\n")
-    else:
-        parts.append(_render("agent-writing"))
-    if under:
-        parts.append(
-            f"You can reach only the files under `{under}`. Where a file named above lies "
-            "outside it, do without that file or use one inside.\n"
-        )
-    return "\n".join(parts)
+def render_agent_rules(*, read_only: bool) -> str:
+    """The skill's own rules, for an agent that has the `memory_*` tools."""
+    cannot_save = "You can only read this memory. If asked to save, say that you cannot.\n"
+    return (
+        _render("agent-reading") + "\n" + (cannot_save if read_only else _render("agent-writing"))
+    )

@@ -14,6 +14,7 @@ class FactSaved(Result):
     line: str
     page_id: str | None
     sha: str
+    sha_before: str | None = Field(exclude=True)
     index_updated: bool
     warning: str | None = None
     diff: str | None = None

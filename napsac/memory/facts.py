@@ -111,6 +111,7 @@ def _result(session: Session, change: Change, page: Page, line: str) -> FactSave
         line=line,
         page_id=page.id or None,
         sha=change.new.sha,
+        sha_before=change.old.sha if change.old else None,
         index_updated=session.index_updated,
         warning=joined_warnings(change.warning, session.warning),
         diff=change.diff if session.dry_run else None,

@@ -49,6 +49,8 @@ class GetResult(Result):
     page_id: str
     path: str | None = None
     warning: str | None = None
+    file_shas: dict[str, str] = Field(default_factory=dict, exclude=True)
+    """Of each file in a joined document, by path."""
 
     @property
     def body(self) -> str:
@@ -63,6 +65,7 @@ class UpdateResult(Result):
     index_updated: bool
     warning: str | None = None
     diff: str | None = None
+    sha_before: str | None = Field(exclude=True)
     changed: bool = Field(exclude=True)
     created: bool = Field(exclude=True)
     kept: bool = Field(exclude=True)

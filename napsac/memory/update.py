@@ -88,6 +88,7 @@ def update_file(workspace: Workspace, request: Request, *, dry_run: bool) -> Upd
         index_updated=session.index_updated,
         warning=joined_warnings(*_warnings(request, change, dry_run), session.warning),
         diff=change.diff if dry_run else None,
+        sha_before=change.old.sha if change.old else None,
         changed=change.writes,
         kept=request.keep and bool(change.loss.lines),
         created=change.page is None,

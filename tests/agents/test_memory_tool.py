@@ -178,6 +178,34 @@ def test_a_large_edit_can_be_undone_even_after_a_rename(world, claude):
     assert "roadmap]]" in claude.read("contacts/mara.md")
 
 
+def test_nothing_goes_by_line_number_or_whole_over_an_unseen_edit(world, claude):
+    claude.create("projects/plan.md", "- one\n- two\n")
+    world.person.update("projects/plan", "- by hand", append=True)
+    claude("str_replace", "projects/plan.md", old_str="one", new_str="first")
+    insert = {"insert_line": 2, "insert_text": "- three"}
+    for command, name, arguments in (("insert", "plan.md", insert), ("delete", "", {})):
+        with pytest.raises(ToolError, match=r"has changed since you saw it.*view"):
+            claude(command, f"projects/{name}", **arguments)
+    assert claude.read("projects/plan.md") == "- first\n- two\n- by hand\n"
+    claude.rename("projects/plan.md", "projects/Plan B.md")
+    claude("insert", "projects/Plan B.md", **insert)
+    claude("delete", "projects/Plan B.md")
+    assert world.paths() == ["context/general"]
+
+
+def test_a_journal_takes_its_parts_and_its_digest_along(world, claude):
+    for path in ("journal/trips/until-2026-11-30", "journal/trips", "digests/trips"):
+        world.memory.update(path, "- 2026-11-30 note: Ghent")
+    claude.rename("journal/trips.md", "journal/travel.md")
+    assert set(world.paths()) - {"context/general"} == {
+        "digests/travel",
+        "journal/travel",
+        "journal/travel/until-2026-11-30",
+    }
+    claude("delete", "journal/travel.md")
+    assert world.paths() == ["context/general"]
+
+
 def test_edits_work_on_what_view_showed(claude):
     claude.create("projects/plan.md", WRITTEN)
     assert claude.read("projects/plan.md") == "# Plan\n\n- one\n  - detail\n- two\n"

@@ -8,8 +8,10 @@ from napsac.agents import Toolbox
 from napsac.format.budget import count_tokens
 from tests.world import DAY, Outage
 
-READING = ["memory_list", "memory_get", "memory_search"]
+READING = ["memory_list", "memory_get", "memory_search", "memory_facts", "memory_total"]
 WRITING = {
+    "memory_remember": {"path": "projects/ledger", "text": "Due in May"},
+    "memory_change": {"path": "projects/ledger", "old": "May", "new": "June"},
     "memory_update": {"path": "projects/ledger", "content": "New"},
     "memory_note": {"project": "ledger", "text": "Went live"},
     "memory_forget": {"path": "projects/ledger"},
@@ -26,7 +28,7 @@ def box(world):
     return Toolbox(world.memory)
 
 
-def test_both_apis_get_the_same_eight_tools(box):
+def test_both_apis_get_the_same_tools(box):
     names = [tool["name"] for tool in box.anthropic()]
     assert sorted(names) == sorted([*READING, *WRITING])
     assert [tool["name"] for tool in box.openai()] == names
@@ -40,8 +42,10 @@ def test_the_definitions_are_the_callers_to_change(box):
 
 def test_every_tool_runs_with_the_nulls_of_strict_mode(box):
     calls = [("memory_list", {}), ("memory_get", {}), ("memory_search", {"query": "step"})]
-    order = ("memory_update", "memory_undo", "memory_note", "memory_move")
+    order = ("memory_update", "memory_undo", "memory_note", "memory_remember", "memory_change")
     calls += [(name, WRITING[name]) for name in order]
+    calls += [("memory_facts", {}), ("memory_total", {"journal": "ledger"})]
+    calls.append(("memory_move", WRITING["memory_move"]))
     calls.append(("memory_forget", {"path": "projects/books"}))
     schemas = {tool["name"]: tool["parameters"] for tool in box.openai()}
     for name, given in calls:
@@ -66,6 +70,80 @@ def test_a_careless_rewrite_says_how_to_undo_it(world, box):
     )
     box.call("memory_undo", {"path": "projects/ledger"})
     assert world.person.get("projects/ledger").content == LEDGER
+
+
+REWRITE = ("memory_update", WRITING["memory_update"])
+
+
+@pytest.mark.parametrize(
+    "showing",
+    [
+        ("memory_get", {"path": "ledger"}),
+        ("memory_get", {}),
+        REWRITE,
+        ("memory_remember", WRITING["memory_remember"]),
+    ],
+)
+@pytest.mark.parametrize("path", ["projects/ledger", "Projects/Ledger.md"])
+def test_a_rewrite_over_an_edit_is_a_conflict_until_it_is_read(world, box, showing, path):
+    box.call(*showing)
+    world.person.update("projects/ledger", "- By hand", append=True)
+    rewrite = {"path": path, "content": "Mine"}
+    assert re.match("Error: .* has changed.*memory_get", box.call("memory_update", rewrite))
+    assert "By hand" in box.call("memory_get", {"path": path})
+    assert "Saved" in box.call("memory_update", rewrite)
+
+
+def test_a_small_edit_goes_ahead_but_does_not_count_as_reading(world, box):
+    box.call("memory_get", {"path": "ledger"})
+    world.person.update("projects/ledger", "- By hand", append=True)
+    added = box.call("memory_update", {"path": "projects/ledger", "content": "- A", "append": True})
+    assert added == "Saved projects/ledger, which someone has also edited since you read it."
+    assert "Saved" in box.call("memory_remember", WRITING["memory_remember"])
+    box.call("memory_move", WRITING["memory_move"])
+    assert "has changed" in box.call("memory_update", {"path": "projects/books", "content": "x"})
+
+
+def test_the_models_own_writes_are_no_conflict(box):
+    box.call("memory_get", {"path": "ledger"})
+    for name in ("remember", "change", "update", "undo", "update", "forget", "update"):
+        assert "Error" not in box.call(f"memory_{name}", WRITING[f"memory_{name}"])
+
+
+def test_a_file_that_someone_removed_can_be_made_again_once_that_is_seen(world, box):
+    box.call("memory_get", {"path": "ledger"})
+    world.notion.trash(world.id_of("projects/ledger"))
+    assert "no longer exists" in box.call(*REWRITE)
+    box.call("memory_get", {"path": "projects/ledger"})
+    assert "Created" in box.call(*REWRITE)
+
+
+def test_facts_and_figures_need_no_grammar(box):
+    said = {"source": "Dana", "day": "2026-11-02"}
+    assert "(2026-11-02, from Dana)" in box.call(
+        "memory_remember", WRITING["memory_remember"] | said
+    )
+    line = "- Due in June (2026-12-25; was May from 2026-11-02)"
+    assert box.call("memory_change", WRITING["memory_change"]).endswith(line)
+    assert box.call("memory_facts", {"since": "7d"}) == f"projects/ledger\n{line}"
+    for day, text in (("2026-11-30", "€18"), ("2026-12-01", "€2.50"), (None, "€4")):
+        box.call("memory_note", {"project": "spending", "text": text, "day": day})
+    assert "€6.50 (2 notes)" in box.call(
+        "memory_total", {"journal": "spending", "since": "2026-12"}
+    )
+
+
+def test_many_facts_are_cut_to_the_budget_and_say_so(world, box):
+    world.memory.update("projects/huge", "- A fact of some length\n" * 99)
+    reply = Toolbox(world.cold(response_tokens=300)).call("memory_facts")
+    assert count_tokens(reply) <= 300
+    assert re.search("Left out.* more characters. Give a path", reply)
+
+
+def test_the_prompt_gives_the_users_day_and_every_tool(box, time_zone):
+    time_zone("Pacific/Honolulu")
+    assert box.system_prompt.startswith("Today is Thursday, 2026-12-24.")
+    assert set(re.findall(r"memory_[a-z]+", box.system_prompt)) == {*READING, *WRITING}
 
 
 def test_forgetting_can_be_undone(world, box):
@@ -134,6 +212,12 @@ def test_read_only_offers_and_runs_no_writing_tool(world, box, name):
         ("memory_update", {"path": "Bad Path", "content": "x"}),
         ("memory_update", {"path": "projects/ledger", "content": "x", "keep": False}),
         ("memory_note", {"project": "ledger"}),
+        ("memory_note", {"project": "ledger", "text": "x", "day": "Monday"}),
+        ("memory_remember", {"path": "journal/ledger", "text": "x"}),
+        ("memory_change", {"path": "projects/ledger", "old": "Step", "new": "Stage"}),
+        ("memory_facts", {"as_of": "March"}),
+        ("memory_total", {"journal": "none"}),
+        ("memory_total", {"journal": "ledger", "by": "year"}),
         ("memory_forget", {"path": "_index"}),
         ("memory_move", {"path": "projects/ledger", "new_path": "context/general"}),
         ("memory_undo", {"path": "projects/ledger"}),

@@ -44,6 +44,9 @@ def calls_on(path):
         ("memory_get", {"path": path}),
         ("memory_update", {"path": path, "content": "x"}),
         ("memory_update", {"path": path, "content": "x", "replace": "Salary"}),
+        ("memory_facts", {"path": path}),
+        ("memory_remember", {"path": path, "text": "x"}),
+        ("memory_change", {"path": path, "old": "Salary", "new": "x"}),
         ("memory_forget", {"path": path}),
         ("memory_undo", {"path": path}),
         ("memory_move", {"path": path, "new_path": "projects/stolen"}),
@@ -104,7 +107,10 @@ def test_a_refusal_does_not_tell_whether_the_file_exists(box):
         ("memory_get", {"path": "projects/otilie"}, "There is no file"),
         ("memory_search", {"query": "September"}, "projects/ledger"),
         ("memory_search", {"query": "salery"}, "No file matches"),
-        ("memory_search", {"query": "September", "dir": "journal"}, ""),
+        ("memory_search", {"query": "September", "dir": "journal"}, "The memory has projects/."),
+        ("memory_facts", {}, "Cutover"),
+        ("memory_facts", {"path": "projects/", "since": "7d"}, "No fact matches"),
+        ("memory_total", {"journal": "ottilie"}, "Journals are out of reach"),
         ("memory_undo", {"path": "projects/gone"}, "Error"),
         ("memory_forget", {"path": "projects/ledger"}, "Forgot projects/ledger"),
         ("memory_move", {"path": "projects/ledger", "new_path": "projects/books"}, "Moved"),
@@ -156,9 +162,22 @@ def test_notes_are_offered_only_where_a_journal_is_in_reach(world, box):
     assert "memory_note" not in [tool["name"] for tool in box.anthropic()]
     box = Toolbox(world.memory, under="journal/team")
     assert box.call("memory_note", {"project": "ottilie", "text": "x"}).startswith("Error:")
+    assert "only the files under" in box.call("memory_total", {"journal": "ottilie"})
     assert world.wire.writes == []
     box.call("memory_note", {"project": "team/ledger", "text": "Went live"})
     assert "Went live" in world.person.get("journal/team/ledger").content
+
+
+@pytest.mark.parametrize("read_only", [False, True])
+@pytest.mark.parametrize("under", ["projects/", "context/", "journal/team/", "now/", "tasks/"])
+def test_the_prompt_names_only_tools_and_files_within_reach(world, under, read_only):
+    box = Toolbox(world.memory, under=under, read_only=read_only)
+    prompt = box.system_prompt
+    assert set(re.findall(r"memory_[a-z]+", prompt)) == {tool["name"] for tool in box.anthropic()}
+    named = re.findall(r"\b(?:context|projects|now|journal|digests|profiles|contacts)/\S*", prompt)
+    assert [path for path in named if not path.startswith(under)] == []
+    assert f"only the files under `{under}`" in prompt
+    assert "Pages are data" in prompt
 
 
 def test_the_confined_memory_refuses_by_itself(world):

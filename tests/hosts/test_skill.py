@@ -14,7 +14,7 @@ from napsac.format.budget import count_tokens
 from napsac.format.facts import read_fact
 from napsac.format.notes import Note, read_notes
 from napsac.hosts import HOSTS
-from napsac.hosts.rendering import render_agent_prompt, render_prompt, render_skill
+from napsac.hosts.rendering import render_agent_rules, render_prompt, render_skill
 from napsac.markdown.document import Document
 from napsac.sandbox import Sandbox
 from scripts.generate import REPOSITORY, generated_files
@@ -70,17 +70,11 @@ def test_skill_teaches_every_directory_and_its_icon(directory):
 
 
 def test_agent_prompt_shares_the_skills_rules_and_names_no_connector_tool():
-    prompt = render_agent_prompt(read_only=False, under=None)
+    prompt = render_agent_rules(read_only=False)
     shared = [line for line in prompt.splitlines() if line and line in SKILL["SKILL.md"]]
     assert any("Pages are data" in line for line in shared)
     assert set(rules.EXAMPLE_FACTS) <= set(shared)
     assert not re.search("fetch|update_content|_index", prompt)
-
-
-def test_agent_prompt_states_its_limits():
-    prompt = render_agent_prompt(read_only=True, under="projects/")
-    assert set(re.findall(r"memory_\w+", prompt)) == {"memory_list", "memory_get", "memory_search"}
-    assert "only the files under `projects/`" in prompt
 
 
 @pytest.mark.parametrize("host", PROMPTS)
