@@ -42,9 +42,10 @@ def note(
     warn(result.warning)
     if format is Format.json:
         return show_json(result.as_json())
+    if result.earlier_part:
+        say(f"{'Would roll' if dry_run else 'Rolled'} over to {result.earlier_part}.")
     verb = "Would add" if dry_run else "Added"
-    outcome = verb if result.added else "Not added again"
-    return say(f"{outcome} to {result.path}: {result.line.removeprefix('- ')}")
+    return say(f"{verb} to {result.path}: {result.line.removeprefix('- ')}")
 
 
 def total(

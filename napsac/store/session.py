@@ -260,7 +260,8 @@ class Session:
             self._is_passing_on = False
 
     def make_private(self, pages: list[Page]) -> None:
-        for page, old in self._documents(pages):
+        public = [page for page in pages if not self.read_opening(page).private]
+        for page, old in self._documents(public):
             if not old.private:
                 self.save(Change.rewriting(page, old, as_private(old)), renews=False)
 
@@ -317,6 +318,9 @@ class Session:
     def retitle(self, page: Page, title: str) -> None:
         self._hold_date(page)
         self.workspace.notion.retitle(page.id, title)
+
+    def add_subpage(self, parent: Page, title: str, blocks: list[Block]) -> None:
+        self.workspace.notion.create_page(parent.id, title, blocks)
 
     def put_under(self, page: Page, parent: Page) -> None:
         self.workspace.notion.move(page.id, parent.id)

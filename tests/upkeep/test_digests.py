@@ -1,5 +1,7 @@
 """Folding notes into a digest."""
 
+import re
+
 import pytest
 
 from napsac import to_blocks
@@ -9,7 +11,8 @@ from napsac.markdown.document import Document
 from napsac.upkeep import command_merger, digest, history, note
 from napsac.upkeep.journals import digests
 from napsac.upkeep.journals.sections import Section, split_sections, within_budget
-from tests.upkeep.helpers import interrupted, is_in_order
+from tests.upkeep.helpers import archived, interrupted, is_in_order
+from tests.world import DAY
 
 TODAY, JOURNAL, DIGEST = "2026-12-25", "journal/ledger", "digests/ledger"
 
@@ -50,7 +53,7 @@ def test_a_run_is_incremental_and_a_second_writes_nothing(world):
     assert [(one.previous, one.notes) for one in merger.requests] == [
         (f"- {TODAY} Alpha", (f"{TODAY} Beta", "typed by hand"))
     ]
-    assert world.person.get(DIGEST).content.endswith(
+    assert re.sub(r" \(check \w{8}\)", "", world.person.get(DIGEST).content).endswith(
         f"## fix\n\n- {TODAY} Alpha\n- {TODAY} Beta\n- typed by hand\n\n"
         'Folded 3, the last beginning: "typed by hand"\n\n'
         f'## decision\n\n- {TODAY} Go on Monday\n\nFolded 1, the last beginning: "Go on Monday"\n'
@@ -89,6 +92,67 @@ def test_a_watermark_written_by_a_model_is_honoured(world, line):
     assert (merger.requests[0].previous, merger.handed) == ("- Its own words", ["Gamma"])
 
 
+def correct(world, old, new):
+    world.memory.update(JOURNAL, new, replace=old)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("merger", [None, Appender()])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("50 mg", "5 mg"), ("50 mg", "5.0 mg"), ("Dose is", "Was"), (f"- {TODAY} fix: Dose", "- Do")],
+)
+def test_a_corrected_note_is_noticed(world, merger, old, new):
+    write_journal(world, "Dose is 50 mg", "Visit", "Visit")
+    digest(world.memory, merger=merger)
+    correct(world, old, new)
+    note(world.memory, "ledger", "Visit", type="fix")
+    assert digest(world.memory, merger=merger)[0].rebuilt == ["fix"]
+    assert "Dose is 50 mg" not in world.memory.get(DIGEST).content
+
+
+SELECTION = f"- {TODAY} Dose is 50 mg from Ana\n\nA selection, newest first."
+SUMMARY = "- Takes 50 mg, says Ana"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("section", "wait", "old", "new"),
+    [
+        (SELECTION, 0, "Dose is", "Dose was"),
+        (SUMMARY, DAY, "Dose is", "Dose was"),
+        (SUMMARY, 0, "50 mg", "5 mg"),
+        (SUMMARY, 0, "Ana", "Bo"),
+    ],
+)
+def test_a_correction_is_noticed_behind_a_watermark_written_by_eye(world, section, wait, old, new):
+    write_journal(world, "Dose is 50 mg from Ana", "Visit in May")
+    watermark = 'Folded 2, the last beginning: "Visit in May"'
+    world.memory.update(DIGEST, f"## fix\n\n{section}\n\n{watermark}")
+    world.wait(wait)
+    note(world.memory, "ledger", "Other", type="decision")
+    assert digest(world.memory)[0].rebuilt == []
+    correct(world, old, new)
+    assert digest(world.memory)[0].rebuilt == ["fix"]
+
+
+def test_a_models_own_figures_stand_while_no_note_was_edited(world):
+    write_journal(world, "Tea", "More")
+    world.wait(DAY)
+    world.memory.update(DIGEST, '## fix\n\n- 2 teas\n\nFolded 2, the last beginning: "More"')
+    assert not digest(world.memory)[0].changed
+
+
+@pytest.mark.slow
+def test_what_a_person_wrote_is_kept_before_it_goes_but_not_on_a_page_each(world):
+    world.memory.update(DIGEST, "## fix\n\n- My own summary\n- By hand\n- In three lines")
+    for text in ("One", "Two", "Three"):
+        note(world.memory, "ledger", text, type="fix")
+        digest(world.memory)
+    assert "My own summary" in history(world.memory, DIGEST).versions[-1].content
+    assert len(archived(world)) == 1
+
+
 def test_under_budget_a_selection_keeps_notes_that_differ_by_one_word(world):
     fact = "is allergic to peanuts so the caterer for the spring offsite must be told in good time"
     write_journal(world, f"Mara {fact}", f"Jonas {fact}")
@@ -99,7 +163,9 @@ def test_under_budget_a_selection_keeps_notes_that_differ_by_one_word(world):
 def test_one_bad_journal_does_not_stop_the_other_digests(world):
     for project in ("a", "b"):
         world.memory.update(f"journal/{project}", f"- {TODAY} fix: One")
-    world.add_page(world.id_of("journal/"), "journal/a", f"- {TODAY} fix: Twin")
+    directory = world.add_page(world.root, "digests/")
+    for text in ("One", "Its twin"):
+        world.add_page(directory, "digests/a", text)
     (result,) = digest(world.memory)
     assert (result.path, result.notes_folded) == ("digests/b", 1)
     assert "journal/a was not digested" in result.warning

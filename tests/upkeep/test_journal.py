@@ -1,23 +1,20 @@
-"""Adding notes, and reading those that people typed."""
+"""Adding notes."""
+
+from datetime import date, datetime
 
 import pytest
 
-from napsac.errors import InvalidInput, PartlySaved
-from napsac.markdown.document import Document
-from napsac.upkeep import note
-from napsac.upkeep.journals.notes import read_notes
-from tests.upkeep.helpers import interrupted, is_in_order
-from tests.world import DAY, Outage
+from napsac.errors import InvalidInput, NapsacError, NotSaved
+from napsac.format.notes import read_notes
+from napsac.upkeep import digest, note, total
+from tests.upkeep.helpers import is_in_order
+from tests.world import DAY, Outage, outages
 
 TODAY = "2026-12-25"
 
 
-def notes_in(text):
-    return read_notes(Document.from_text(text))
-
-
 def journal(world):
-    return notes_in(world.person.get("journal/ledger").content)
+    return read_notes(world.person.get("journal/ledger").body)
 
 
 def fill(world, count):
@@ -66,30 +63,62 @@ def test_a_note_costs_the_same_in_a_long_journal(world):
     assert len(costs) == 1
 
 
+def test_the_same_note_twice_is_two(world):
+    for _ in range(2):
+        assert note(world.memory, "ledger", "Took 400 mg").added
+    assert [one.text for one in journal(world)] == ["Took 400 mg"] * 2
+
+
+@pytest.mark.parametrize("day", [date(2025, 3, 4), datetime(2025, 3, 4, 10, 30)])
+def test_a_note_can_be_backdated(world, day):
+    assert note(world.memory, "ledger", "Paid", day=day).line == "- 2025-03-04 note: Paid"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("count", [0, 2])
-def test_repeating_an_interrupted_note_adds_it_once(world, count):
+def test_a_stopped_note_says_what_to_do(world, count):
     if count:
         fill(world, count)
-    world.wait(DAY)
-    for broken in interrupted(world, lambda memory: note(memory, "ledger", "New")):
-        note(broken.person, "ledger", "New")
-        assert [one.text for one in journal(broken)] == [*["N0", "N1"][:count], "New"]
+    trial = world.copy()
+    note(trial.memory, "ledger", "New")
+    for outage in outages(len(trial.wire.requests)):
+        broken, expected = world.copy(), [1]
+        broken.wire.outage = outage
+        try:
+            note(broken.memory, "ledger", "New")
+        except NapsacError as error:
+            says_look = "look at the end of journal/ledger, and repeat the note only" in str(error)
+            assert says_look != isinstance(error, NotSaved), outage
+            expected = [0, 1] if says_look else [0]
+        assert broken.person.get().content.count("note: New") in expected, outage
+        note(broken.person, "ledger", "Next")
         assert is_in_order(broken)
 
 
 @pytest.mark.slow
-def test_a_lost_reply_in_a_long_journal_doubles_nothing(world):
-    fill(world, 120)
+@pytest.mark.parametrize("count", [2, 120])
+@pytest.mark.parametrize("applied", [False, True])
+def test_a_lost_reply_is_not_mistaken_for_the_same_note_of_that_minute(world, count, applied):
+    fill(world, count)
+    note(world.memory, "ledger", "**One** coffee & cake")
     trial = world.copy()
-    note(trial.memory, "ledger", "New")
+    note(trial.memory, "ledger", "**One** coffee & cake")
     at = trial.wire.requests.index(trial.wire.writes[0])
-    world.wire.outage = Outage(at, applied=True, for_good=False)
-    note(world.cold(), "ledger", "New")
-    assert len(journal(world)) == 121
-    world.wire.outage = Outage(at, applied=True, for_good=True)
-    with pytest.raises(PartlySaved, match="Look at the end"):
-        note(world.cold(), "ledger", "Newer")
+    world.wire.outage = Outage(at, applied=applied, for_good=False)
+    note(world.cold(), "ledger", "**One** coffee & cake")
+    assert len(journal(world)) == count + 2
+
+
+@pytest.mark.slow
+def test_twin_journals_read_as_one_and_take_notes(world):
+    note(world.memory, "ledger", "€1 tea")
+    twin = f"- 2026-12-24 note: €2 bun\n- {TODAY} note: €1 tea"
+    world.add_page(world.id_of("journal/"), "journal/ledger", twin)
+    note(world.memory, "ledger", "€4 cake")
+    assert [one.text for one in journal(world)] == ["€2 bun", "€1 tea", "€1 tea", "€4 cake"]
+    assert world.memory.get().content.count("€") == 4
+    assert total(world.memory, "ledger").content == "Total: €8 (4 notes)"
+    assert digest(world.memory)[0].notes_folded == 4
 
 
 @pytest.mark.parametrize(("zone", "day"), [("HST10", "2026-12-24"), ("<+14>-14", "2026-12-25")])

@@ -7,19 +7,18 @@ from napsac.errors import InvalidInput, NapsacError, NotionError, NotSaved, Setu
 from napsac.format import paths
 from napsac.format.budget import count_tokens
 from napsac.format.header import Header
+from napsac.format.notes import Note, read_notes
 from napsac.format.rules import DIGEST_SECTION_TOKENS
 from napsac.markdown.document import Document, join
 from napsac.memory.api import Memory
 from napsac.results import Result
 from napsac.store.change import Change
 from napsac.store.session import Session, writing
-from napsac.store.tree import Page
+from napsac.upkeep.journals.corrections import may_be_outdated
 from napsac.upkeep.journals.mergers import Merger, MergeRequest
-from napsac.upkeep.journals.notes import Note, read_notes
-from napsac.upkeep.journals.noting import project_name
+from napsac.upkeep.journals.parts import journal_path, journals_in, read_whole
 from napsac.upkeep.journals.sections import (
     Section,
-    is_for,
     select,
     split_sections,
     unwrapped,
@@ -56,15 +55,13 @@ def digest(
     """
     if section_tokens < _SMALLEST_BUDGET:
         raise InvalidInput(f"A section's budget is at least {_SMALLEST_BUDGET} tokens.")
-    name = None if project is None else project_name(project)
+    named = [] if project is None else [journal_path(project)]
     with writing(memory.workspace, "The digest", dry_run=dry_run) as session:
-        files = sorted({paths.respell(page.path) for page in session.tree.files})
-        journals = [path for path in files if path.startswith(paths.JOURNAL)]
         results: list[Digested] = []
         failures: list[NapsacError] = []
-        for path in [paths.JOURNAL + name] if name else journals:
+        for path in named or journals_in(session.tree):
             try:
-                run = _Run(session, session.tree.existing(path), merger, section_tokens)
+                run = _Run(session, path, merger, section_tokens)
                 results.append(run.fold_all(rebuild=rebuild))
             except NapsacError as error:
                 if not _concerns_one_journal(error):
@@ -86,42 +83,49 @@ def _concerns_one_journal(error: NapsacError) -> bool:
 
 
 class _Run:
-    def __init__(self, session: Session, journal: Page, merger: Merger | None, tokens: int) -> None:
+    def __init__(self, session: Session, journal: str, merger: Merger | None, tokens: int) -> None:
         self.session, self.tokens = session, tokens
         self.merger = None if session.dry_run else merger
-        self.name = project_name(journal.path)
+        self.name = journal.removeprefix(paths.JOURNAL)
         self.path = paths.DIGESTS + self.name
         self.page = session.tree.for_writing(self.path)
-        notes = session.read(journal)
+        self.parts = read_whole(session, journal)
         self.notes: dict[str, list[Note]] = {}
-        for note in read_notes(notes):
-            self.notes.setdefault(note.type, []).append(note)
-        header = Header((f"description: Digest of {journal.path}; load this instead",))
+        for part in self.parts:
+            for note in read_notes(part.body):
+                self.notes.setdefault(note.type, []).append(note)
+        header = Header((f"description: Digest of {journal}; load this instead",))
         self.document = session.read(self.page) if self.page else Document(header, [], [])
         self.header = self.document.frontmatter
-        if notes.private and not self.document.private:
+        if any(part.private for part in self.parts) and not self.document.private:
             self.header = self.document.header.setting("sync", "false")
         self.preface, self.sections = split_sections(self.document)
+        self.saved_sections = list(self.sections)
+        # The types whose sections have begun again from the first note since the last save.
+        self.restarted: set[str] = set()
         self.changed = False
 
     def fold_all(self, *, rebuild: bool) -> Digested:
         folded, rebuilt = 0, []
-        if rebuild and self.page:
-            # People may have edited the digest, and no note would bring that back.
-            self.session.keep(Change.rewriting(self.page, self.document, join(self.header, "")))
-        for kind, notes in self.notes.items():
-            old = next((one for one in self.sections if is_for(one, kind)), None)
-            done = 0 if rebuild or old is None else old.folded(notes)
+        # All are settled first, as a save would renew the edit times that settle it.
+        starts = {kind: 0 if rebuild else self.already_folded(kind) for kind in self.notes}
+        for kind, done in starts.items():
+            old = _section_for(kind, self.sections)
             if old and not done:
                 rebuilt.append(kind)
-            folded += len(notes) - done
-            self.fold(old if old and done else Section(kind), kind, notes, done)
+                self.restarted.add(kind)
+            folded += len(self.notes[kind]) - done
+            self.fold(old if old and done else Section(kind), kind, self.notes[kind], done)
         # A section whose notes have all left the journal has nothing to stand on.
-        live = [one for one in self.sections if not one.watermark or self.has_notes_for(one)]
-        if live != self.sections or (self.page and self.header != self.document.frontmatter):
-            self.sections = live
+        self.sections = [
+            section
+            for section in self.sections
+            if not section.watermark or paths.slug(section.type) in self.notes
+        ]
+        is_newly_private = self.page and self.header != self.document.frontmatter
+        if self.sections != self.saved_sections or is_newly_private:
             self.save()
-        tokens = count_tokens(self.text)
+        tokens = count_tokens(self.text(self.sections))
         return Digested(
             path=self.path,
             notes_folded=folded,
@@ -130,16 +134,20 @@ class _Run:
             tokens=tokens,
         )
 
-    def has_notes_for(self, section: Section) -> bool:
-        return any(is_for(section, kind) for kind in self.notes)
+    def already_folded(self, kind: str) -> int:
+        section, notes = _section_for(kind, self.sections), self.notes[kind]
+        count = section.folded(notes) if section else 0
+        if section and count and not section.has_checksum:
+            return 0 if may_be_outdated(section, self.document, self.parts, count) else count
+        return count
 
     def fold(self, section: Section, kind: str, notes: list[Note], done: int) -> None:
         if done == len(notes) and count_tokens(section.markdown) > self.tokens:
             section = replace(section, watermark=watermark(notes, self.tokens))
             if section.is_selection:
-                self.put(kind, select(section, (), notes, self.tokens), extends=True)
+                self.put(kind, select(section, (), notes, self.tokens))
             else:
-                self.put(kind, within_budget(section, self.tokens), extends=True)
+                self.put(kind, within_budget(section, self.tokens))
         for batch in self.batches(notes[done:]):
             done += len(batch)
             section = replace(section, watermark=watermark(notes[:done], self.tokens))
@@ -147,7 +155,10 @@ class _Run:
                 section = self.merged(self.merger, section, batch)
             else:
                 section = select(section, batch, notes, self.tokens)
-            self.put(kind, section, extends=done > len(batch))
+            self.put(kind, section)
+            if self.merger:
+                # A model's answer is too dear to lose to a later failure.
+                self.save()
 
     def batches(self, notes: list[Note]) -> Iterator[list[Note]]:
         start = size = 0
@@ -175,35 +186,46 @@ class _Run:
             raise NotSaved(f"{left} The merger's answer was empty, or no sentence of it fits.")
         return merged
 
-    def put(self, kind: str, section: Section, *, extends: bool) -> None:
-        """The watermark is written after the text, so an interruption cannot skip a note."""
-        at = next(
-            (i for i, one in enumerate(self.sections) if is_for(one, kind)), len(self.sections)
-        )
-        if not extends and at < len(self.sections):
-            # The old watermark must not vouch for a text that starts again from the first note.
-            self.sections[at] = replace(self.sections[at], watermark="")
-            self.save()
-        if self.page:
-            earlier = self.sections[at].watermark if at < len(self.sections) else ""
-            self.sections[at : at + 1] = [replace(section, watermark=earlier)]
-            self.save()
+    def put(self, kind: str, section: Section) -> None:
+        old = _section_for(kind, self.sections)
+        at = self.sections.index(old) if old else len(self.sections)
         self.sections[at : at + 1] = [section]
-        self.save()
 
-    @property
-    def text(self) -> str:
-        parts = (self.preface, *(section.markdown for section in self.sections))
+    def text(self, sections: list[Section]) -> str:
+        parts = (self.preface, *(section.markdown for section in sections))
         return join(self.header, "\n\n".join(filter(None, parts)) + "\n")
 
     def save(self) -> None:
-        if self.session.dry_run:
-            self.changed = True
-            return
-        if self.page:
-            change = Change.rewriting(self.page, self.document, self.text)
+        """Watermarks are written after their text, so that a stop cannot skip a note."""
+        text = self.text(self.sections)
+        if self.page is None:
+            self.write(Change.creating(self.path, text))
         else:
-            change = Change.creating(self.path, self.text)
-        if change.writes:
-            self.page, self.changed = self.session.save(change, keep=False), True
+            whole = Change.rewriting(self.page, self.document, text)
+            if whole.loss.lines:
+                self.session.keep(whole)
+            # An old watermark must not vouch for a text that starts again from the first note.
+            before = [
+                replace(one, watermark="") if paths.slug(one.type) in self.restarted else one
+                for one in self.saved_sections
+            ]
+            marks = {paths.slug(one.type): one.watermark for one in before}
+            between = [
+                one
+                if one in before
+                else replace(one, watermark=marks.get(paths.slug(one.type), ""))
+                for one in self.sections
+            ]
+            for sections in (before, between, self.sections) if whole.writes else ():
+                self.write(Change.rewriting(self.page, self.document, self.text(sections)))
+        self.saved_sections, self.restarted = list(self.sections), set()
+
+    def write(self, change: Change) -> None:
+        self.changed = self.changed or change.writes
+        if change.writes and not self.session.dry_run:
+            self.page = self.session.save(change, keep=False)
             self.document = self.session.read(self.page)
+
+
+def _section_for(kind: str, sections: list[Section]) -> Section | None:
+    return next((section for section in sections if paths.slug(section.type) == kind), None)

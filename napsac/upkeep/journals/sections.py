@@ -1,5 +1,6 @@
 """A digest's sections: their watermarks, their budget, and the selection. Pure."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,16 +8,17 @@ from dataclasses import dataclass, replace
 
 from napsac.format import paths
 from napsac.format.budget import characters_in, count_tokens
+from napsac.format.notes import Note, read_note
 from napsac.format.rules import DIGEST_SECTION_TOKENS, WATERMARK
 from napsac.markdown.document import Document
 from napsac.markdown.nodes import Kind, Node
 from napsac.markdown.writer import write_nodes
-from napsac.text.plain import plural
-from napsac.upkeep.journals.notes import Note
+from napsac.text.plain import one_line, plural
 
 # Wider than what is written, since models vary the wording.
 _WATERMARK = re.compile(
-    r"[\W_]*folded\W{1,4}(\d{1,3}(?:,\d{3})+|\d{1,9})\b.{0,30}?\blast\b[^:\"“]{0,20}[:\"“](.*)",
+    r"[\W_]*folded\W{1,4}(\d{1,3}(?:,\d{3})+|\d{1,9})\b.{0,30}?\blast\b[^:\"“]{0,20}[:\"“]"
+    r"(.*?)(?: \(check ([0-9a-f]{8})\)[\W_]*)?\Z",
     re.IGNORECASE | re.DOTALL,
 )
 _SELECTION = "A selection, newest first."
@@ -58,7 +60,24 @@ class Section:
         said, last = _letters(found[2]), notes[count - 1]
         forms = (last.text, last.dated, f"{last.day} {last.type} {last.text}")
         matches = said and any(_letters(form).startswith(said) for form in forms)
-        return count if matches or said == _letters(last.text) else 0
+        is_unchanged = found[3] in (None, _checksum(notes[:count]))
+        return count if is_unchanged and (matches or said == _letters(last.text)) else 0
+
+    @property
+    def has_checksum(self) -> bool:
+        """An assistant writes a watermark by eye, and so without one."""
+        found = _WATERMARK.match(self.watermark)
+        return bool(found and found[3])
+
+    def strange_lines(self, notes: Sequence[Note]) -> list[Note]:
+        """Its lines that are not one of these notes, word for word."""
+        known = {form for note in notes for form in (note.text, note.dated)}
+        lines = (one_line(node.text) for node in _content(self.text))
+        return [read_note(line) for line in lines if line not in known]
+
+
+def _checksum(notes: Sequence[Note]) -> str:
+    return hashlib.sha256("\n".join(note.dated for note in notes).encode()).hexdigest()[:8]
 
 
 def _words(text: str) -> list[str]:
@@ -70,7 +89,7 @@ def _letters(text: str) -> str:
 
 
 def watermark(notes: Sequence[Note], tokens: int = DIGEST_SECTION_TOKENS) -> str:
-    """Quotes enough of the last note to tell it from the others, so that a shift is noticed."""
+    """An assistant checks it by the last note's opening, and the library by its checksum."""
     opening = _words(notes[-1].text)
     others = {_letters(note.text) for note in notes[:-1]} - {_letters(notes[-1].text)}
     length = _FEWEST_WORDS
@@ -81,7 +100,8 @@ def watermark(notes: Sequence[Note], tokens: int = DIGEST_SECTION_TOKENS) -> str
     # It counts against the section's budget, of which it may take a quarter.
     while length > 1 and count_tokens(" ".join(opening[:length])) > tokens // 4:
         length -= 1
-    return WATERMARK.format(count=len(notes), opening=" ".join(opening[:length]))
+    line = WATERMARK.format(count=len(notes), opening=" ".join(opening[:length]))
+    return f"{line} (check {_checksum(notes)})"
 
 
 def quotes(line: str, text: str) -> bool:
@@ -111,10 +131,6 @@ def split_sections(digest: Document) -> tuple[str, list[Section]]:
         rest = write_nodes([node for node in nodes if node not in marks])
         sections.append(Section(heading.text, rest, marks[-1].text if marks else ""))
     return write_nodes(groups[0]), sections
-
-
-def is_for(section: Section, note_type: str) -> bool:
-    return paths.slug(section.type) == note_type
 
 
 def _content(markdown: str) -> list[Node]:
