@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from napsac.markdown.link_syntax import with_comparable_links
 from napsac.rewrite.alignment import common
 
-_PLACE = re.compile(r"@@ line (\d{1,9})")
+PLACE = re.compile(r"@@ line (\d{1,9})")
 
 
 @dataclass
@@ -45,7 +45,7 @@ def reverted(text: str, patch: str) -> str:
 def _hunks(patch: str) -> list[_Hunk]:
     hunks = [_Hunk(0)]
     for line in patch.split("\n"):
-        if place := _PLACE.fullmatch(line):
+        if place := PLACE.fullmatch(line):
             hunks.append(_Hunk(int(place[1]) - 1))
         elif line.startswith("-"):
             hunks[-1].removed.append(line[1:])

@@ -227,8 +227,8 @@ class Session:
         is_older = page.edited.date() < self.workspace.today()
         return is_older and dates.counts_days(opening.labels.word("ttl"))
 
-    def _hold_date(self, page: Page) -> None:
-        """Before a page is retitled, which Notion counts as an edit."""
+    def hold_date(self, page: Page) -> None:
+        """Before a retitle or an erasure, which Notion counts as an edit."""
         is_older_file = page in self.tree.files and page.edited.date() < self.workspace.today()
         opening = unless_refused(self.workspace.read_opening, page) if is_older_file else None
         if opening and self._could_renew(page, opening):
@@ -306,7 +306,7 @@ class Session:
         self._warn_of_refused_directory(path)
         if self.dry_run:
             return
-        self._hold_date(page)
+        self.hold_date(page)
         if page.directory and not page.title.endswith(page.path):
             # A title with no directory in it would read as another path after the move.
             self.workspace.notion.retitle(page.id, page.path)
@@ -316,7 +316,7 @@ class Session:
         self.survey.rows.pop(page.id, None)
 
     def retitle(self, page: Page, title: str) -> None:
-        self._hold_date(page)
+        self.hold_date(page)
         self.workspace.notion.retitle(page.id, title)
 
     def add_subpage(self, parent: Page, title: str, blocks: list[Block]) -> None:

@@ -21,7 +21,7 @@ from napsac.store.patches import reverted
 from napsac.store.tree import Page
 from napsac.text.secrets import REDACTION, redacted, secrets_in
 
-_CONTINUES = "Continues below"
+CONTINUES = "Continues below"
 _PAGE_LINK = re.compile(r"https://[\w.]*notion\.(?:so|com)/[\w/%-]*[0-9a-f]{32}")
 _CAPTION = re.compile(
     r"(?P<path>.*) before (?P<time>[\d-]{10} [\d:]{8}) UTC · "
@@ -96,7 +96,7 @@ def version_blocks(text: str, language: str, label: Label) -> list[Block]:
     """One code block, or several if the text is very long."""
     blocks = fit([make_block("code", rich_text=plain(text.removesuffix("\n")), language=language)])
     for block in blocks:
-        body_of(block)["caption"] = plain(_CONTINUES)
+        body_of(block)["caption"] = plain(CONTINUES)
     details = f" before {label.time} UTC · {label.before}-{label.after}-{label.tick:x}"
     caption = [Run(label.path, link=page_url(label.file_id)), Run(details)]
     body_of(blocks[-1])["caption"] = to_rich_text(caption)
@@ -108,14 +108,14 @@ def version_on(page: Page, blocks: list[Block]) -> Version:
     pieces = _captioned_code(blocks)
     text = "\n".join(own_text(block) for block, _ in pieces)
     caption = pieces[-1][1] if pieces else []
-    is_whole = text.strip() and text_of(caption) != _CONTINUES
-    return Version(page.title, page.url, f"{text}\n" if is_whole else None, _label(caption), page)
+    is_whole = text.strip() and text_of(caption) != CONTINUES
+    return Version(page.title, page.url, f"{text}\n" if is_whole else None, label_in(caption), page)
 
 
 def small_edits_on(log: Page, blocks: list[Block]) -> list[Version]:
     edits = []
     for block, caption in _captioned_code(blocks):
-        if label := _label(caption):
+        if label := label_in(caption):
             title = f"{log.title}: {label.path} (before {label.time})"
             url = f"{log.url}#{block['id'].replace('-', '')}"
             edits.append(Version(title, url, own_text(block), label))
@@ -134,7 +134,7 @@ def _captioned_code(blocks: list[Block]) -> list[tuple[Block, list[Run]]]:
     return pieces
 
 
-def _label(caption: list[Run]) -> Label | None:
+def label_in(caption: list[Run]) -> Label | None:
     found = _CAPTION.fullmatch(text_of(caption))
     if found is None:
         return None
