@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from evals.connector.catalog import SPEC, SPEC_URI
+from evals.connector.parsing.addresses import require_id
 from napsac.sandbox.content import plain_text
 from napsac.sandbox.markdown import render
 from napsac.sandbox.markdown_inline import attributes
-from napsac.sandbox.parsing.addresses import require_id
 from napsac.sandbox.refusals import Json
 from napsac.sandbox.responses import Presenter, page_url, timestamp
 from napsac.sandbox.store import Node

@@ -4,8 +4,8 @@ import json
 from datetime import UTC, datetime
 from pathlib import Path
 
+from evals.connector.parsing.addresses import require_id
 from evals.connector.reading import content_of
-from napsac.sandbox.parsing.addresses import require_id
 from napsac.sandbox.refusals import Json, invalid
 from napsac.sandbox.responses import timestamp
 from napsac.sandbox.workspace import Workspace

@@ -1,10 +1,10 @@
 """The tools that change pages. Each runs in one transaction, so a refusal changes nothing."""
 
+from evals.connector.parsing.addresses import require_id
+from evals.connector.parsing.block_reader import read_blocks
+from evals.connector.parsing.inline_reader import Reading, read_inline
+from evals.connector.parsing.page_editor import insert_blocks, replace_blocks, with_updates
 from evals.connector.reading import content_of, title_of
-from napsac.sandbox.parsing.addresses import require_id
-from napsac.sandbox.parsing.block_reader import read_blocks
-from napsac.sandbox.parsing.inline_reader import Reading, read_inline
-from napsac.sandbox.parsing.page_editor import insert_blocks, replace_blocks, with_updates
 from napsac.sandbox.refusals import Json, invalid
 from napsac.sandbox.responses import page_url
 from napsac.sandbox.store import Node

@@ -19,7 +19,6 @@ class Settings:
     block_allowance: int | None
     personal_token: bool
     mention_titles: bool
-    keeps_block_ids: bool
 
 
 @dataclass

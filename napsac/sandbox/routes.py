@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from napsac.sandbox import markdown_routes, search, validation
-from napsac.sandbox.call import Call
+from napsac.sandbox import markdown, search, validation
+from napsac.sandbox.call import MARKDOWN_V2_SINCE, Call
 from napsac.sandbox.fields import (
     MAX_ITEMS,
     Check,
@@ -24,7 +24,7 @@ from napsac.sandbox.fields import (
     variant,
 )
 from napsac.sandbox.refusals import Json, Refusal, bad_field, invalid, not_found
-from napsac.sandbox.responses import listing
+from napsac.sandbox.responses import Presenter, listing
 from napsac.sandbox.store import Node
 from napsac.sandbox.workspace import BOT_ID, PERSON_ID
 
@@ -145,6 +145,20 @@ def retrieve_page(call: Call) -> Json:
     return call.present.page(call.workspace.page(call.target_id))
 
 
+def retrieve_markdown(call: Call) -> Json:
+    # The first is the default.
+    dialects = ("v1", "v2") if call.version < MARKDOWN_V2_SINCE else ("v2",)
+    fields = {"markdown_version": one_of(*dialects), "include_transcript": one_of("true", "false")}
+    record(call.query, "query", fields)
+    page = call.workspace.page(call.target_id)
+    if page.trashed:
+        raise not_found("page", page.id, BOT_ID)
+    tree = Presenter(call.workspace, mention_titles=call.settings.mention_titles).tree(page)
+    text = markdown.render(tree, v2=call.query.get("markdown_version", dialects[0]) == "v2")
+    whole = {"truncated": False, "unknown_block_ids": []}
+    return {"object": "page_markdown", "id": page.id, "markdown": text, **whole}
+
+
 def update_page(call: Call) -> Json:
     flags = {"is_locked": boolean, "erase_content": boolean, **call.trash_fields}
     record(call.body, "body", _PAGE_FIELDS | flags)
@@ -255,8 +269,7 @@ _ENDPOINTS: dict[str, Endpoint] = {
     "GET /v1/pages/{id}": retrieve_page,
     "PATCH /v1/pages/{id}": update_page,
     "POST /v1/pages/{id}/move": move_page,
-    "GET /v1/pages/{id}/markdown": markdown_routes.retrieve,
-    "PATCH /v1/pages/{id}/markdown": markdown_routes.update,
+    "GET /v1/pages/{id}/markdown": retrieve_markdown,
     "GET /v1/blocks/{id}": retrieve_block,
     "PATCH /v1/blocks/{id}": update_block,
     "DELETE /v1/blocks/{id}": delete_block,

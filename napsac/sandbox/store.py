@@ -142,10 +142,6 @@ class Store:
         query = "SELECT EXISTS (SELECT 1 FROM nodes WHERE parent_id = ? AND trashed = 0)"
         return bool(self._value(query, parent_id))
 
-    def size(self) -> int:
-        """The number of pages and blocks, those in the trash included."""
-        return int(self._value("SELECT count(*) FROM nodes"))
-
     def pages(self) -> list[Node]:
         return self._select("kind = 'child_page'")
 

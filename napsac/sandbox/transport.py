@@ -38,8 +38,6 @@ class Sandbox(httpx.BaseTransport):
             acts as a person, can make private top-level pages, and has no block allowance.
         mention_titles: Whether a page's Markdown gives the titles of the pages it mentions.
             Notion's does in some workspaces and not in others.
-        keeps_block_ids: Whether an edit through the Markdown endpoint reuses blocks. If not, it
-            makes every block of the page again. What Notion does is not documented.
     """
 
     root_id: str = ROOT_ID
@@ -54,11 +52,10 @@ class Sandbox(httpx.BaseTransport):
         block_allowance: int | None = None,
         personal_token: bool = False,
         mention_titles: bool = True,
-        keeps_block_ids: bool = True,
     ) -> None:
         self._clock = clock
         self._requests_per_minute = requests_per_minute
-        self._settings = Settings(block_allowance, personal_token, mention_titles, keeps_block_ids)
+        self._settings = Settings(block_allowance, personal_token, mention_titles)
         self._budget_lock = threading.Lock()
         self._minute = self._requests_this_minute = 0
         self.path = None if path is None else Path(path).resolve()

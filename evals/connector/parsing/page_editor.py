@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
+from evals.connector.parsing.inline_reader import Reading
 from napsac.sandbox.content import stored_body
 from napsac.sandbox.markdown import render
 from napsac.sandbox.markdown_inline import inline
-from napsac.sandbox.parsing.inline_reader import Reading
 from napsac.sandbox.refusals import Json, invalid
 from napsac.sandbox.responses import Presenter, page_url
 from napsac.sandbox.store import Node
@@ -51,12 +51,7 @@ def insert_blocks(workspace: Workspace, page: Node, blocks: list[Json], place: s
 
 
 def replace_blocks(
-    workspace: Workspace,
-    page: Node,
-    blocks: list[Json],
-    *,
-    may_delete_pages: bool,
-    keep_ids: bool = True,
+    workspace: Workspace, page: Node, blocks: list[Json], *, may_delete_pages: bool
 ) -> None:
     named = _named_ids(blocks)
     lost = [
@@ -71,7 +66,7 @@ def replace_blocks(
             'To keep them, include their <page url="..."> tags in the new content. '
             "To delete them, set allow_deleting_content to true."
         )
-    editor = _Editor(workspace, named, keep_ids)
+    editor = _Editor(workspace, named)
     editor.fill(page, blocks)
     # Removal comes last, because a subpage may first have to be moved out of a removed block.
     for block_id in [*(block["id"] for block in lost), *editor.dropped]:
@@ -82,7 +77,6 @@ def replace_blocks(
 class _Editor:
     workspace: Workspace
     named: set[str]
-    keep_ids: bool = True
     dropped: list[str] = field(default_factory=list)
 
     def fill(self, parent: Node, blocks: list[Json]) -> None:
@@ -95,8 +89,7 @@ class _Editor:
         for change, old_start, old_end, new_start, new_end in changes:
             spare = old[old_start:old_end]
             for block in blocks[new_start:new_end]:
-                has_match = change == "equal" or (spare and _can_become(spare[0], block))
-                if has_match and self.keep_ids:
+                if change == "equal" or (spare and _can_become(spare[0], block)):
                     place = self._keep(spare.pop(0)["id"], block, edited=change != "equal")
                 else:
                     place = self.place(parent, block, place)

@@ -8,11 +8,11 @@ import textwrap
 
 from markdown_it.tree import SyntaxTreeNode
 
+from evals.connector.parsing.addresses import require_id
+from evals.connector.parsing.inline_reader import Reading, inline_tokens, read_color, read_inline
+from evals.connector.parsing.syntax import PARSER, unparsable
 from napsac.sandbox.content import text_runs
 from napsac.sandbox.markdown import CONTAINER_TAGS, SHORT_LANGUAGES
-from napsac.sandbox.parsing.addresses import require_id
-from napsac.sandbox.parsing.inline_reader import Reading, inline_tokens, read_color, read_inline
-from napsac.sandbox.parsing.syntax import PARSER, unparsable
 from napsac.sandbox.refusals import Json
 from napsac.sandbox.validation import LANGUAGES, MEDIA
 

@@ -6,9 +6,9 @@ from datetime import datetime
 
 from markdown_it.token import Token
 
+from evals.connector.parsing.addresses import find_id
+from evals.connector.parsing.syntax import PARSER, unparsable
 from napsac.sandbox.fields import COLORS
-from napsac.sandbox.parsing.addresses import find_id
-from napsac.sandbox.parsing.syntax import PARSER, unparsable
 from napsac.sandbox.refusals import Json
 from napsac.sandbox.workspace import Workspace
 
