@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from napsac.check.findings import Finding, Problem, Report
-from napsac.check.repairs import STAGES, Repair, Rewrite, changed_texts, teach
+from napsac.check.repairs import STAGES, Repair, Rewrite, changed_texts
 from napsac.check.rules import RULES, Rule
 from napsac.check.snapshot import PATIENCE, Snapshot, take_snapshot, with_non_files
 from napsac.errors import InvalidInput
@@ -123,7 +123,6 @@ def _apply(repairs: list[Repair], session: Session, snapshot: Snapshot) -> dict[
 
     Those with a mention must be, since it shows a title that a repair may have changed.
     """
-    teach(session.survey, snapshot.files)
     with reporting_failure(session.workspace, "The repair", remedy="--fix again finishes it"):
         for repair in repairs:
             repair.apply(session)

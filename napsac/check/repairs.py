@@ -8,11 +8,9 @@ from napsac.check.journals import merged
 from napsac.errors import Conflict
 from napsac.format import paths
 from napsac.markdown.blocks import is_blank
-from napsac.markdown.document import Document
 from napsac.memory.setup import create_missing
 from napsac.rewrite.steps import Steps
 from napsac.store.change import Change
-from napsac.store.index.survey import Survey
 from napsac.store.session import Session
 from napsac.store.tree import Page
 from napsac.text.secrets import redacted
@@ -97,9 +95,8 @@ class Rewrite:
         steps.known_ids.update(block["id"] for block in current.blocks)
         draft_id = draft.block_id if draft else None
         if draft_id is None and (steps.inserts or steps.deletes):
-            draft_id = session.add_at_end(self.page, current, [draft_block(self.rule, self.text)])[
-                0
-            ]
+            blocks = [draft_block(self.rule, self.text)]
+            (draft_id,) = session.add_at_end(self.page, current, blocks)
             steps.known_ids.add(draft_id)
         _save(session, change)
         if draft_id:
@@ -116,15 +113,7 @@ class RebuildIndex:
     """Needs the survey to have seen every page, so that no edit time is trusted."""
 
     def apply(self, session: Session) -> None:
-        session.survey.mend_index()
-
-
-@dataclass(frozen=True)
-class AddTopics:
-    """Comes after `RebuildIndex`, since editing `_index` would hide a row that is stale."""
-
-    def apply(self, session: Session) -> None:
-        session.survey.add_missing_topics()
+        session.survey.mend_index(thorough=True)
 
 
 # The order in which repairs are made. The rules run again after each stage.
@@ -133,7 +122,6 @@ STAGES = (
     (CreateConventions, Rename, MoveHome),
     (Rewrite,),
     (RebuildIndex,),
-    (AddTopics,),
 )
 
 
@@ -141,13 +129,3 @@ def changed_texts(repairs: list[Repair]) -> set[str]:
     """The ids of the pages whose text these repairs change."""
     rewritten = {repair.page.id for repair in repairs if isinstance(repair, Rewrite)}
     return rewritten | {repair.into.id for repair in repairs if isinstance(repair, MergeJournal)}
-
-
-def teach(survey: Survey, files: dict[Page, Document]) -> None:
-    """Give the survey a row for every file. An unreadable one keeps the row it has."""
-    entries = survey.index.by_page(survey.tree.files)
-    for page in survey.tree.files:
-        if page in files:
-            survey.saw(page, files[page])
-        else:
-            survey.keep_row(page, entries)

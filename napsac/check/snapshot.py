@@ -13,7 +13,8 @@ from napsac.notion.pages import title_of
 from napsac.notion.parallel import in_parallel
 from napsac.store.archive import half_archived
 from napsac.store.conventions import Conventions, read_conventions
-from napsac.store.index.page import IndexPage
+from napsac.store.index.mending import Mending
+from napsac.store.index.pages import Index
 from napsac.store.index.survey import Survey
 from napsac.store.readings import read_pages
 from napsac.store.tree import Page, Tree
@@ -26,7 +27,9 @@ PATIENCE = 10
 @dataclass(frozen=True)
 class Snapshot:
     tree: Tree
-    index: IndexPage
+    index: Index
+    # What a thorough mending of the index would do.
+    mending: Mending
     conventions: Conventions
     conventions_text: str
     # The files that could be read, in path order, and why the other pages could not.
@@ -45,9 +48,8 @@ class Snapshot:
         texts = {page: document.text for page, document in self.files.items()}
         if conventions := self.tree.system_page(paths.CONVENTIONS):
             texts[conventions] = self.conventions_text
-        if index := self.tree.system_page(paths.INDEX):
-            rows = {entry.block["id"] for entry in self.index.entries}
-            texts[index] = to_markdown([one for one in self.index.blocks if one["id"] not in rows])
+        for page, read in self.index.pages.items():
+            texts[page] = to_markdown(read.peoples_blocks)
         return texts
 
     @property
@@ -96,7 +98,15 @@ def take_snapshot(
     unreadable = {page: str(error) for page, error in unread.items()}
     gone = _gone(workspace, tree, files.values())
     text, today = document.text if document else "", workspace.today()
-    return Snapshot(tree, survey.index, conventions, text, files, unreadable, gone, today)
+    # With a row for every file, the survey trusts no edit time.
+    entries = survey.index.by_page(tree.files)
+    for page in tree.files:
+        if page in files:
+            survey.saw(page, files[page])
+        else:
+            survey.keep_row(page, entries)
+    mending = survey.plan(thorough=True)
+    return Snapshot(tree, survey.index, mending, conventions, text, files, unreadable, gone, today)
 
 
 def with_non_files(

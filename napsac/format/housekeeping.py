@@ -18,8 +18,7 @@ ROWS_THAT_STAY = (paths.PREFERENCES, paths.SHARED_MEMORIES, paths.PROFILES)
 QUIET_LINE = "More files, not changed lately, are listed in"
 # A subpage takes this many rows, or fewer if they are long.
 ROWS_ON_A_PAGE = 200
-# `_index` shows this many subpages. Any others are inside one more, titled `MORE_PAGES`.
-MOST_SUBPAGES = 20
+# Once `_index` has no room to show another subpage, new ones are made inside this one.
 MORE_PAGES = f"{paths.INDEX}/_more"
 
 # A journal with this many notes rolls over at the first note of a new month.

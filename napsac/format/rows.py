@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from napsac.format import dates, paths
+from napsac.format.facts import without_bracket
 from napsac.format.header import Header
 from napsac.format.opening import first_prose
 from napsac.text.plain import one_line, shorten
 from napsac.text.secrets import redacted
 
 INTRO = "Assistants keep this index up to date."
+# The first line goes on with a link to each directory, which spares a model a fetch of the root.
+DIRECTORY_LINKS = " Directories: "
 _DERIVED_LENGTH = 60
 _VALUE_LENGTH = 300
 _ROW_DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -26,6 +29,10 @@ class Row:
     topic: str = ""
     ttl: str = ""
     updated: date | None = None
+    # Version 0.2 left a fact's bracket in a description, and dated an import by its last edit.
+    # A row that says so is still true.
+    as_first_written: "Row | None" = field(default=None, compare=False)
+    private: bool = field(default=False, compare=False)
 
     @property
     def topic_or_name(self) -> str:
@@ -68,25 +75,30 @@ def _safe(value: str) -> str:
 
 def describe(path: str, header: Header, lines: Iterable[str], edited: date) -> Row:
     """The row for a file with this header and these lines of plain text."""
-    description = _safe(header.text("description"))
-    if not description:
-        description = shorten(_safe(first_prose(path, lines)), _DERIVED_LENGTH)
-    if _LABELLED.match(description):
-        description = description.replace(":", " -", 1)
+    typed = _safe(header.text("description"))
+    prose = "" if typed else first_prose(path, lines)
     topic, ttl = _safe(header.text("topic")), _safe(header.word("ttl"))
+    day = dates.page_date(header, edited)
     if dates.is_untouched_import(header, edited):
-        last_day = dates.runs_out(ttl, dates.page_date(header, edited))
+        last_day = dates.runs_out(ttl, day)
         ttl = last_day.isoformat() if last_day else ttl
     # In a row, a comma would end the tag.
     tags = (_safe(tag.replace(",", " ")) for tag in header.items("tags")[:100])
-    return Row(
+    row = Row(
         path=path,
-        description=description,
+        description=_description(typed, without_bracket(prose)),
         tags=tuple(filter(None, tags)),
         topic="" if topic == paths.name_of(path) else topic,
         ttl=ttl,
-        updated=edited,
+        updated=day,
     )
+    first = replace(row, description=_description(typed, prose), updated=edited)
+    return replace(row, as_first_written=first)
+
+
+def _description(typed: str, prose: str) -> str:
+    description = typed or shorten(_safe(prose), _DERIVED_LENGTH)
+    return description.replace(":", " -", 1) if _LABELLED.match(description) else description
 
 
 def read_row(path: str, details: str) -> Row:

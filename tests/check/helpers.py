@@ -8,7 +8,7 @@ from napsac import to_blocks, to_markdown
 from napsac.check import audit
 from napsac.markdown.blocks import make_block
 from napsac.markdown.runs import plain
-from napsac.store.index.page import row_text
+from napsac.store.index.layout import row_text
 from napsac.text.similarity import words
 
 TOKEN = "ghp" + "_" + "Ab1Cd2Ef3" * 4

@@ -245,5 +245,5 @@ def test_a_row_without_its_topic_is_no_finding_but_gains_it(world):
     drop_topics(world)
     assert "topic:" not in text_of(world, index)
     assert audit(world.memory).findings == []
-    assert [one.remedy for one in fix(world).fixed] == ["Add each row's topic."]
+    assert [one.remedy for one in fix(world).fixed] == ["Sort the rows, and complete each."]
     assert text_of(world, index) == whole

@@ -18,6 +18,10 @@ def index(world):
     return [*map(own_text, world.notion.children(world.id_of("_index")))]
 
 
+def intro(*directories):
+    return f"{INTRO} Directories: {', '.join(directories)}"
+
+
 def write_elsewhere(world):
     assert world.cold().update("context/general", "Something", append=True).index_updated
 
@@ -37,7 +41,7 @@ def test_the_index_has_a_heading_per_directory_and_a_sorted_row_per_file(world):
     world.memory.update("contacts/dana", "---\nsync: false\n---\nSecret")
     assert index(world) == [
         *(
-            INTRO,
+            intro("contacts/", "context/", "projects/"),
             "contacts/",
             "contacts/dana — topic: dana · 2026-12-25",
             "context/",
@@ -82,7 +86,7 @@ def test_a_trashed_directory_loses_its_heading_and_rows(world):
     world.memory.update("projects/a", "Text")
     world.notion.trash(world.id_of("projects/"))
     write_elsewhere(world)
-    assert index(world) == [INTRO, "context/", GENERAL]
+    assert index(world) == [intro("context/"), "context/", GENERAL]
 
 
 ROWS = {

@@ -1,13 +1,13 @@
 """Reading every page of a memory, down to the subpages of files and of the archive."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from napsac.format import paths
 from napsac.markdown.blocks import children_of, kind_of, walk, with_children
 from napsac.markdown.document import Document
 from napsac.markdown.runs import Block
 from napsac.store.archive import half_archived
-from napsac.store.index.page import IndexPage
+from napsac.store.index.page import is_index_page, peoples_blocks, without_rows
 from napsac.store.readings import require_all
 from napsac.store.tree import Page, Tree
 from napsac.store.workspace import Workspace
@@ -33,11 +33,27 @@ def read_every_page(workspace: Workspace, tree: Tree, consequence: str) -> list[
     top = [page for page in tree.on_root if page.id in ours]
     readings = workspace.read_with_subpages(top, workspace.read)
     require_all(readings.unread, consequence)
+    contents = _with_one_index(readings.contents, tree.system_page(paths.INDEX))
     pages = []
-    for page, document in readings.contents.items():
+    for page, blocks in contents.items():
         role = roles.get(page.id, "")
-        pages.append(ReadPage(files.get(page.id, page), role, own_text(document.blocks, role)))
+        pages.append(ReadPage(files.get(page.id, page), role, own_text(blocks, role)))
     return pages
+
+
+def _with_one_index(documents: dict[Page, Document], index: Page | None) -> dict[Page, list[Block]]:
+    """A restore makes the subpages of `_index` anew, so what people put there joins `_index`."""
+    contents: dict[Page, list[Block]] = {}
+    generated = {index.id} if index else set()
+    for page, document in documents.items():
+        if not index or page.parent_id not in generated:
+            contents[page] = list(document.blocks)
+        elif is_index_page(page.title):
+            generated.add(page.id)
+            contents[index] += peoples_blocks(document.blocks)
+        else:
+            contents[replace(page, parent_id=index.id)] = document.blocks
+    return contents
 
 
 def own_text(blocks: list[Block], role: str) -> Document:
@@ -45,7 +61,7 @@ def own_text(blocks: list[Block], role: str) -> Document:
     blocks = _with_subpages_on_top(blocks)
     if role:
         blocks = [block for block in blocks if not _is_page(block)]
-    return Document.from_blocks(_without_rows(blocks) if role == paths.INDEX else blocks)
+    return Document.from_blocks(without_rows(blocks) if role == paths.INDEX else blocks)
 
 
 def _is_page(block: Block) -> bool:
@@ -66,9 +82,3 @@ def _without_subpages(block: Block) -> Block:
         return block
     children = [_without_subpages(child) for child in children_of(block) if not _is_page(child)]
     return with_children(block, children) | {"has_children": bool(children)}
-
-
-def _without_rows(blocks: list[Block]) -> list[Block]:
-    """The page as it would be in a memory with no files: its first line, and people's notes."""
-    emptied = IndexPage(blocks).plan("", [], {}, ()).preview("", blocks)
-    return [block for block in emptied if "id" in block]

@@ -1,20 +1,19 @@
-"""The blocks of `_index`: reading them, and planning the edits that make them true. Pure."""
+"""Reading the blocks of `_index`, or of one of its subpages. Pure."""
 
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 
 from napsac.format import paths
 from napsac.format.addresses import linked_page_id
-from napsac.format.budget import count_tokens
-from napsac.format.rows import INTRO, Row, read_row
+from napsac.format.housekeeping import QUIET_LINE
+from napsac.format.rows import DIRECTORY_LINKS, INTRO, Row, read_row
 from napsac.format.rules import DIRECTORIES
-from napsac.markdown.blocks import SUBPAGES, body_of, children_of, kind_of, make_block, own_text
-from napsac.markdown.document import to_markdown
-from napsac.markdown.runs import Block, RichText, mentioned_page, plain, plain_text, run_of
-from napsac.rewrite.alignment import common
-from napsac.rewrite.steps import Steps
-from napsac.store.tree import Page
+from napsac.markdown.blocks import body_of, children_of, kind_of, make_block, own_text
+from napsac.markdown.runs import Block, mentioned_page, plain, plain_text, run_of
+from napsac.notion.pages import edited_at
+from napsac.store.tree import Page, is_titled
 from napsac.text.plain import one_line
 
 _SEPARATOR = re.compile(r"\s*(?:[—–:·]|--? )")
@@ -31,9 +30,20 @@ class Entry:
     block: Block
     row: Row
     details: str
+    # The directory that it stands under: by the heading above it, or by its subpage's title.
     heading: str
     page_id: str | None
     is_mention: bool
+    # The subpage that a quiet row is on. None for a row on `_index` itself.
+    subpage: Page | None
+
+    @property
+    def written(self) -> datetime:
+        return edited_at(self.block)
+
+    @property
+    def added(self) -> datetime:
+        return datetime.fromisoformat(self.block["created_time"])
 
     def stale_parts(self, true: Row) -> list[str]:
         """What is wrong with this row. One that only lacks its default topic is not stale."""
@@ -51,115 +61,79 @@ class Entry:
         }
         return [part for part, same in agrees.items() if not same]
 
-    @property
-    def lacks_topic(self) -> bool:
-        return not self.row.topic
+    def is_true(self, true: Row) -> bool:
+        spellings = filter(None, (true, true.as_first_written))
+        return any(not self.stale_parts(row) for row in spellings)
 
     def says(self, details: str) -> bool:
         return not self.stale_parts(read_row(self.row.path, details))
 
 
 class IndexPage:
-    def __init__(self, blocks: list[Block]) -> None:
+    def __init__(self, blocks: list[Block], subpage: Page | None = None) -> None:
         self.blocks = blocks
         self.has_tables = any(map(_lists_files, blocks))
         self.headings = {block["id"]: name for block in blocks if (name := _directory(block))}
-        known = {*DIRECTORIES, *self.headings.values()}
+        self.intro = next(filter(_is_intro, blocks), None)
         self.entries: list[Entry] = []
-        heading = ""
+        # The lines that lead to subpages, by block id, with the heading that each is under.
+        self.quiet_lines: dict[str, str] = {}
+        heading = subpage.directory if subpage else ""
+        known = {*DIRECTORIES, *self.headings.values(), heading}
         for block in blocks:
-            heading = self.headings.get(block["id"], heading)
-            if kind_of(block) == "bulleted_list_item" and (entry := _entry(block, heading, known)):
+            if subpage is None:
+                heading = self.headings.get(block["id"], heading)
+            if own_text(block).startswith(QUIET_LINE):
+                self.quiet_lines[block["id"]] = heading
+            elif kind_of(block) == "bulleted_list_item" and (
+                entry := _entry(block, heading, known, subpage)
+            ):
                 self.entries.append(entry)
 
     @property
-    def tokens(self) -> int:
-        return count_tokens(to_markdown(self.blocks))
-
-    def by_page(self, files: list[Page]) -> dict[str | None, list[Entry]]:
-        """Entries by the id of their file. Those that lead to no file are under None."""
-        ids = {page.id for page in files}
-        by_path = {paths.respell(page.path): page.id for page in files}
-        found: dict[str | None, list[Entry]] = {}
-        for entry in self.entries:
-            page_id = entry.page_id or by_path.get(paths.respell(entry.row.path))
-            found.setdefault(page_id if page_id in ids else None, []).append(entry)
-        return found
-
-    def plan(
-        self,
-        index_id: str,
-        files: list[Page],
-        details: dict[str, str],
-        directories: Collection[str],
-    ) -> Steps:
-        """Steps to one row per file, in order, with these details. People's own notes stay."""
-        steps = Steps({block["id"] for block in self.blocks})
-        spare_headings = set(self.headings.values()) & set(directories)
-        wanted = _layout(files, details, spare_headings)
-        entries = {
-            entry.block["id"]: (page_id, entry)
-            for page_id, group in self.by_page(files).items()
-            for entry in group
-        }
-        ours = [b for b in self.blocks if b["id"] in entries or b["id"] in self.headings]
-        keys = [self.headings.get(block["id"]) or entries[block["id"]][0] for block in ours]
-        kept = {new: ours[old] for old, new in common(keys, list(wanted))}
-
-        stale = [block for block in self.blocks if self.has_tables and _is_old_furniture(block)]
-        opening = self.blocks[: self.blocks.index(ours[0])] if ours else self.blocks
-        intro = [b["id"] for b in opening if b not in stale and kind_of(b) not in SUBPAGES]
-        after = intro[-1] if intro else None
-        steps.insert(index_id, None, [] if intro else [_intro()])
-        for at, (key, block) in enumerate(wanted.items()):
-            if at not in kept:
-                steps.insert(index_id, after, [block])
-                continue
-            after = kept[at]["id"]
-            entry = entries[after][1] if after in entries else None
-            if entry and not entry.says(details[key]):
-                steps.update(entry.block["id"], "bulleted_list_item", **body_of(block))
-
-        kept_ids = {block["id"] for block in kept.values()}
-        # Tables go last: while one is left, the next write knows to finish converting.
-        stale.sort(key=lambda block: kind_of(block) == "table")
-        for block in [*(block for block in ours if block["id"] not in kept_ids), *stale]:
-            remove(steps, block)
-        return steps
+    def peoples_blocks(self) -> list[Block]:
+        """What people added, also under a generated block. The rest is made from the files."""
+        generated = {*self.headings, *self.quiet_lines, *(one.block["id"] for one in self.entries)}
+        blocks = []
+        for block in self.blocks:
+            if block["id"] in generated or block is self.intro:
+                blocks += children_of(block)
+            elif not is_index_subpage(block):
+                blocks.append(block)
+        return blocks
 
 
-def remove(steps: Steps, block: Block) -> None:
-    if block.get("has_children") and kind_of(block) != "table":
-        # Whatever a person put under it, a subpage perhaps, is not ours to delete.
-        steps.update(block["id"], kind_of(block), rich_text=[])
-    else:
-        steps.deletes.append(block["id"])
+def peoples_blocks(blocks: list[Block]) -> list[Block]:
+    return IndexPage(blocks).peoples_blocks
 
 
-def new_index(files: list[Page], details: dict[str, str]) -> list[Block]:
-    return [_intro(), *_layout(files, details, ()).values()]
+def without_rows(blocks: list[Block]) -> list[Block]:
+    """`_index` as it would be in a memory with no files: its first line, and people's notes."""
+    page = IndexPage(blocks)
+    intro = [make_block("paragraph", rich_text=plain(INTRO))] if page.intro else []
+    notes = page.peoples_blocks
+    return intro + [one for one in notes if not (page.has_tables and is_old_furniture(one))]
 
 
-def row_text(page_id: str, details: str) -> RichText:
-    return [{"type": "mention", "mention": {"page": {"id": page_id}}}, *plain(details)]
+def is_index_page(title: str) -> bool:
+    """Whether a title is that of `_index`, or of one of its generated subpages."""
+    return is_titled(title.partition("/")[0], paths.INDEX)
 
 
-def _intro() -> Block:
-    return make_block("paragraph", rich_text=plain(INTRO))
+def is_index_subpage(block: Block) -> bool:
+    title = body_of(block)["title"] if kind_of(block) == "child_page" else ""
+    return "/" in title and is_index_page(title)
 
 
-def _layout(files: list[Page], details: dict[str, str], empty: Collection[str]) -> dict[str, Block]:
-    """Headings by directory name and rows by page id, in the order of the page."""
-    groups: dict[str, list[Page]] = {name: [] for name in empty}
-    for page in sorted(files, key=lambda page: (page.path, page.id)):
-        groups.setdefault(paths.valid_directory(page.path), []).append(page)
-    layout = {}
-    for name in sorted(groups):
-        layout[name] = make_block("heading_2", rich_text=plain(name))
-        for page in groups[name]:
-            text = row_text(page.id, details[page.id])
-            layout[page.id] = make_block("bulleted_list_item", rich_text=text)
-    return layout
+def linked_pages(block: Block) -> list[str]:
+    """The ids of the pages that a block mentions or links to."""
+    links = (run_of(item).link or "" for item in body_of(block).get("rich_text", ()))
+    return list(dict.fromkeys(filter(None, map(linked_page_id, links))))
+
+
+def _is_intro(block: Block) -> bool:
+    text = own_text(block).strip() if kind_of(block) == "paragraph" else ""
+    return text == INTRO or text.startswith(INTRO + DIRECTORY_LINKS)
 
 
 def _directory(block: Block) -> str | None:
@@ -176,7 +150,7 @@ def _lists_files(block: Block) -> bool:
     )
 
 
-def _is_old_furniture(block: Block) -> bool:
+def is_old_furniture(block: Block) -> bool:
     is_prose = kind_of(block) != "bulleted_list_item" and not _directory(block)
     return (
         _lists_files(block)
@@ -185,7 +159,9 @@ def _is_old_furniture(block: Block) -> bool:
     )
 
 
-def _entry(block: Block, heading: str, directories: Collection[str]) -> Entry | None:
+def _entry(
+    block: Block, heading: str, directories: Collection[str], subpage: Page | None
+) -> Entry | None:
     items = list(body_of(block)["rich_text"])
     while items and not plain_text(items[:1]).strip():
         del items[0]
@@ -204,7 +180,9 @@ def _entry(block: Block, heading: str, directories: Collection[str]) -> Entry | 
             return None
     else:
         return None
+    if is_index_page(title):
+        return None
     archived = paths.is_archived(title)
     path = title if archived else paths.path_for(title, heading, directories)
     is_mention = mentioned_page(items[0]) is not None
-    return Entry(block, read_row(path, details), details, heading, page_id, is_mention)
+    return Entry(block, read_row(path, details), details, heading, page_id, is_mention, subpage)

@@ -1,30 +1,31 @@
-"""Keeping `_index` true."""
+"""The tree and the index, as a command finds them, and keeping the one true to the other."""
 
 from dataclasses import dataclass, field, replace
 
 from napsac.format import paths
 from napsac.format.rows import Row, describe, read_row
-from napsac.markdown.blocks import kind_of, make_block
+from napsac.markdown.blocks import make_block
 from napsac.markdown.document import Document
 from napsac.markdown.runs import Block
+from napsac.notion.failures import AllowanceSpent
 from napsac.notion.pages import END
 from napsac.rewrite.steps import Steps
-from napsac.store.index.page import Entry, IndexPage, new_index, remove, row_text
+from napsac.store.index import sizes
+from napsac.store.index.doubts import Doubts
+from napsac.store.index.folding import Listed, arrange, as_they_are
+from napsac.store.index.layout import intro_block, remove, row_text
+from napsac.store.index.mending import Mending, spare_headings
+from napsac.store.index.page import Entry, IndexPage
+from napsac.store.index.pages import Entries, Index
 from napsac.store.readings import require_all
 from napsac.store.tree import Page, Tree
 from napsac.store.workspace import Workspace
 
-Entries = dict[str | None, list[Entry]]
-
 
 def row_for(page: Page, document: Document) -> Row:
     lines = () if document.private else document.opening_lines()
-    return describe(page.path, document.labels, lines, page.edited.date())
-
-
-def index_from(workspace: Workspace, blocks: list[Block]) -> IndexPage:
-    workspace.notion.read_below([block for block in blocks if kind_of(block) == "table"])
-    return IndexPage(blocks)
+    row = describe(page.path, document.labels, lines, page.edited.date())
+    return replace(row, private=document.private)
 
 
 @dataclass
@@ -33,7 +34,9 @@ class Survey:
 
     workspace: Workspace
     tree: Tree
-    index: IndexPage
+    index: Index
+    # The pages that were there when the survey was taken.
+    known_ids: frozenset[str]
     # Rows of pages whose present content is known, by page id.
     rows: dict[str, Row] = field(default_factory=dict)
 
@@ -43,9 +46,12 @@ class Survey:
         tree = workspace.top(initialised=initialised)
         also = tree.system_pages(paths.INDEX)[:1]
         listed = workspace.open(tree, list(tree.directories), *also, patience=patience)
-        if not patience:
+        index = Index(workspace, tree.system_page(paths.INDEX), listed[0] if listed else [])
+        if patience:
+            tree.unlisted |= index.open_all(patience)
+        else:
             require_all(tree.unlisted)
-        return cls(workspace, tree, index_from(workspace, listed[0] if listed else []))
+        return cls(workspace, tree, index, frozenset(tree.page_ids))
 
     def saw(self, page: Page, document: Document) -> None:
         self.rows[page.id] = row_for(page, document)
@@ -62,141 +68,132 @@ class Survey:
         for block in blocks:
             remove(steps, block)
         self.workspace.notion.apply(steps)
-        gone = {block["id"] for block in blocks}
-        self.index = IndexPage([block for block in self.index.blocks if block["id"] not in gone])
+        self.index.drop({block["id"] for block in blocks})
 
     def add_placeholder_row(self, file: Page, text: str) -> None:
         """A row with no date, which the next mending of the index replaces or removes."""
         row = make_block("bulleted_list_item", rich_text=row_text(file.id, f" — {text}"))
-        known = {block["id"] for block in self.index.blocks}
+        known = {block["id"] for block in self.index.top.blocks}
 
         def unseen(children: list[Block]) -> list[Block]:
             return [block for block in children if block["id"] not in known]
 
-        if page := self.tree.system_page(paths.INDEX):
-            created = self.workspace.notion.insert(page.id, [row], END, unseen)
-            self.index = IndexPage([*self.index.blocks, *created])
+        if self.index.page:
+            created = self.workspace.notion.insert(self.index.page.id, [row], END, unseen)
+            self.index.top = IndexPage([*self.index.top.blocks, *created])
 
-    def mend_index(self, written: Page | None = None) -> None:
-        """Reconcile every row with the tree, reading only the pages that may have changed."""
-        if self.tree.under:
-            replace(self, tree=self.tree.unconfined()).mend_index(written)
-            return
-        page = self.tree.system_page(paths.INDEX)
-        entries = self.index.by_page(self.tree.files)
-        doubtful = self._doubtful(entries)
-        details = self._details(entries, doubtful)
-        if page is None:
-            self.workspace.create(self.tree, paths.INDEX, new_index(self.tree.files, details))
-            return
-        steps = self.plan(page, details)
-        if written and not steps and sum(file.edited < written.edited for file in doubtful) > 1:
-            # Several pages are newer than the index though their rows are right, so every write
-            # would read them again. Rewriting one row makes the index the newer.
-            _write_row(steps, entries[written.id][0], written, details[written.id])
-        if len(steps) > 1:
-            self._protect_same_day_rows(steps, entries, details)
-        self.workspace.notion.apply(steps)
+    def mend_index(self, written: Page | None = None, *, thorough: bool = False) -> None:
+        """Make the rows true and keep house, reading only the pages that may have changed.
 
-    def add_missing_topics(self) -> None:
-        """Rewrite the rows that lack their default topic. Every file must have been seen."""
-        entries, steps = self.index.by_page(self.tree.files), Steps(set())
-        for file in self.tree.files:
-            for entry in entries.get(file.id, ()):
-                if entry.lacks_topic:
-                    _write_row(steps, entry, file, self.rows[file.id].details)
-        self.workspace.notion.apply(steps)
+        `thorough` also rewrites what is true but not as we would write it today.
+        """
+        survey = replace(self, tree=self.tree.unconfined()) if self.tree.under else self
+        mending = survey.plan(written, thorough=thorough)
+        try:
+            mending.apply()
+        except AllowanceSpent:
+            page = survey.index.page
+            if page is None or not mending.arrangement.subpages:
+                raise
+            # Moving a row takes a new block, but a row can be true wherever it is.
+            survey.index = Index(self.workspace, page, self.workspace.notion.children(page.id))
+            survey.index.open_all()
+            files = survey._listed(Doubts(survey.index, survey.tree, self.known_ids), written)
+            Mending(survey.index, survey.tree, as_they_are(survey.index, files)).apply()
+
+    def plan(self, written: Page | None = None, *, thorough: bool = False) -> Mending:
+        index, tree = self.index, self.tree
+        # Set-up may have made the page since.
+        index.page = index.page or tree.system_page(paths.INDEX)
+        doubts, seen_ids = Doubts(index, tree, self.known_ids), set(self.rows)
+        fixed = sizes.characters_of([intro_block(tree.directories)])
+        fixed += sum(sizes.LINE + len(name) for name in spare_headings(index, tree))
+        while True:
+            files = self._listed(doubts, written, thorough=thorough)
+            arrangement = arrange(index, files, doubts.places, fixed)
+            if not arrangement.to_read:
+                break
+            index.open(arrangement.to_read)
+        rewrites = set()
+        for one in files:
+            # A true row that is older than its page would have that page read at every write.
+            is_older = any(entry.written < one.file.edited for entry in one.entries)
+            was_doubted = one.file.id in self.rows and one.file.id not in seen_ids
+            if is_older and ((written and was_doubted) or one.entries[0].subpage):
+                rewrites.add(one.file.id)
+            if thorough and not all(entry.row.topic for entry in one.entries):
+                rewrites.add(one.file.id)
+        return Mending(index, tree, arrangement, rewrites, relinks=thorough)
+
+    def index_is_behind(self) -> bool:
+        self.index.open_all()
+        return self.plan().is_needed
 
     def true_details(self) -> dict[str, str]:
         """What each file's row should say, by page id."""
-        entries = self.index.by_page(self.tree.files)
-        return self._details(entries, self._doubtful(entries))
+        self.index.open_all()
+        files = self._listed(Doubts(self.index, self.tree, self.known_ids), thorough=True)
+        return {one.file.id: one.details for one in files}
 
     def true_rows(self) -> list[Row]:
         details = self.true_details()
-        return [
-            replace(read_row(page.path, details[page.id]), updated=page.edited.date())
-            for page in self.tree.distinct_files()
-        ]
+        return [read_row(page.path, details[page.id]) for page in self.tree.distinct_files()]
 
-    def index_is_behind(self) -> bool:
-        page = self.tree.system_page(paths.INDEX)
-        return not page or bool(self.plan(page, self.true_details()))
+    def _listed(
+        self, doubts: Doubts, written: Page | None = None, *, thorough: bool = False
+    ) -> list[Listed]:
+        """Every file but those whose rows are left in peace on subpages that were not read."""
+        index, today = self.index, self.workspace.today()
+        while True:
+            entries = index.read_so_far(self.tree.files)
+            if pages := doubts.subpages_to_read(entries):
+                index.open(pages)
+                continue
+            unread = {page.directory for page in index.unopened}
+            files = [
+                file
+                for file in self.tree.files
+                if file.id in entries
+                or paths.valid_directory(file.path) not in unread
+                or not doubts.may_have_a_quiet_row(file)
+            ]
+            self._read_doubtful(files, entries, doubts)
+            private = (file for file in files if self._has_turned_private(file, entries))
+            if not index.unopened or not any(map(doubts.may_have_a_quiet_row, private)):
+                break
+            # Its old description must not linger in a second row.
+            index.open_all()
 
-    def plan(self, page: Page, details: dict[str, str]) -> Steps:
-        directories = {directory.top_directory for directory in self.tree.directories}
-        return self.index.plan(page.id, self.tree.files, details, directories)
+        def listed(file: Page) -> Listed:
+            rows, row = entries.get(file.id, []), self.rows.get(file.id)
+            is_written = written is not None and written.id == file.id
+            true_rows = [entry for entry in rows if row is None or entry.is_true(row)]
+            is_quiet = any(one.subpage and one.written >= file.edited for one in true_rows)
+            if row is None or (true_rows and not is_written and not thorough):
+                details = true_rows[0].details
+            else:
+                details = row.details
+            return Listed(file, details, rows, is_quiet and not is_written, is_written, today)
 
-    def _doubtful(self, entries: Entries) -> list[Page]:
-        """Files whose rows cannot be trusted without reading them."""
-        page = self.tree.system_page(paths.INDEX)
-        # A row with no date is the flag that `_protect_same_day_rows` raises.
-        unfinished_days = {
-            file.edited.date()
-            for file in self.tree.files
-            if any(one.is_mention and not one.row.updated for one in entries.get(file.id, ()))
-        }
-        return [
-            file
-            for file in self.tree.files
-            if file.id not in self.rows
-            and (
-                file.edited.date() in unfinished_days
-                or not _is_current(file, entries.get(file.id), page)
-            )
-        ]
+        return list(map(listed, files))
 
-    def _details(self, entries: Entries, doubtful: list[Page]) -> dict[str, str]:
+    def _read_doubtful(self, files: list[Page], entries: Entries, doubts: Doubts) -> None:
+        def is_trusted(file: Page, rows: list[Entry]) -> bool:
+            return len(rows) == 1 and rows[0].is_mention and doubts.is_current(file, rows[0])
+
+        unknown = (file for file in files if file.id not in self.rows)
+        doubtful = [file for file in unknown if not is_trusted(file, entries.get(file.id, []))]
+        self.workspace.say_if_slow("Reading the files whose rows may be out of date", len(doubtful))
         openings = self.workspace.read_all(doubtful, self.workspace.read_opening)
         for file, opening in openings.contents.items():
             self.saw(file, opening)
         for file in openings.unread:
             self.keep_row(file, entries)
-        return {
-            file.id: (self.rows.get(file.id) or entries[file.id][0]).details
-            for file in self.tree.files
-        }
 
-    def _protect_same_day_rows(
-        self, steps: Steps, entries: Entries, details: dict[str, str]
-    ) -> None:
-        """Write one row ahead of the steps, so that stopping halfway hides no stale row.
-
-        A page edited twice in a day has a stale row with the right date. The only sign is that
-        the page is newer than the index, and the first edit of the index destroys that sign.
-        So such a row is written first. If there are several, the first is written without its
-        date, which tells the next write to read that day's pages, and gets it back last.
-        """
-        same_day = [
-            (file, entry)
-            for file in self.tree.files
-            for entry in entries.get(file.id, ())
-            if entry.row.updated == file.edited.date() and not entry.says(details[file.id])
-        ]
-        if not same_day:
-            return
-        (file, entry), *others = same_day
-        text = replace(self.rows[file.id], updated=None).details if others else details[file.id]
-        lead = Steps(steps.known_ids)
-        _write_row(lead, entry, file, text)
-        self.workspace.notion.apply(lead)
-        if steps.updates.pop(entry.block["id"], None) and others:
-            _write_row(steps, entry, file, details[file.id])
-
-
-def _write_row(steps: Steps, entry: Entry, file: Page, details: str) -> None:
-    steps.update(entry.block["id"], "bulleted_list_item", rich_text=row_text(file.id, details))
-
-
-def _is_current(file: Page, entries: list[Entry] | None, index: Page | None) -> bool:
-    # Times are cut to the minute, so an edit in the index's own minute may have come after it.
-    return (
-        index is not None
-        and entries is not None
-        and len(entries) == 1
-        and entries[0].row.updated == file.edited.date()
-        and file.edited < index.edited
-    )
+    def _has_turned_private(self, file: Page, entries: Entries) -> bool:
+        row = self.rows.get(file.id)
+        shown = {entry.row.description for entry in entries.get(file.id, ())}
+        return row is not None and row.private and shown != {row.description}
 
 
 def _leads_nowhere(row: Row) -> bool:
@@ -205,16 +202,13 @@ def _leads_nowhere(row: Row) -> bool:
 
 
 def read_rows(workspace: Workspace) -> list[Row]:
-    """Every file's row: from `_index` alone, unless it is missing, empty or made of tables."""
+    """Every file's row: from `_index` and its subpages alone, unless part of that is missing."""
     page = workspace.top(enough=paths.INDEX).system_page(paths.INDEX)
-    index = index_from(workspace, workspace.notion.children(page.id) if page else [])
-    if index.entries and not index.has_tables:
-        rows = {entry.page_id or entry.row.path: entry.row for entry in reversed(index.entries)}
-        listed = [row for row in rows.values() if not _leads_nowhere(row)]
-    else:
-        files = workspace.tree().files
-        openings = workspace.read_all(files, workspace.read_opening)
-        listed = [row_for(file, opening) for file, opening in openings.contents.items()]
-        listed += [Row(file.path, updated=file.edited.date()) for file in openings.unread]
+    index = Index(workspace, page, workspace.notion.children(page.id) if page else [])
+    if not index.top.entries or index.top.has_tables or index.has_lost_a_subpage:
+        return Survey.take(workspace).true_rows()
+    index.open_all()
+    rows = {entry.page_id or entry.row.path: entry.row for entry in reversed(index.entries)}
+    listed = [row for row in rows.values() if not _leads_nowhere(row)]
     in_reach = [row for row in listed if paths.is_under(row.path, workspace.under)]
     return sorted(in_reach, key=lambda row: row.path)
