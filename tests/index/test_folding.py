@@ -101,7 +101,9 @@ def unfolded(count):
     blocks = [
         {
             "type": "bulleted_list_item",
-            "bulleted_list_item": {"rich_text": row_text(ids[path], details.format(path, path[9:]))},
+            "bulleted_list_item": {
+                "rich_text": row_text(ids[path], details.format(path, path[9:]))
+            },
         }
         for path in sorted(ids)
     ]
@@ -160,7 +162,7 @@ def test_a_stop_at_any_request_loses_no_row_and_the_next_write_finishes(scene):
         assert stopped.paths() == paths, outage
         write_elsewhere(stopped)
         assert [len(titles) for titles in places(stopped).values()] == [1] * len(paths), outage
-        assert not stopped.cold().init().status == "repaired", outage
+        assert stopped.cold().init().status == "unchanged", outage
 
 
 def test_a_stopped_import_of_rows_is_finished_by_the_next_write(world):

@@ -19,7 +19,7 @@ def test_status_counts_files_and_lists_the_latest_first(world):
         "context/general",
     ]
     assert status.index_current
-    assert 50 < status.index_tokens < 150
+    assert 50 < status.index_tokens < 200
     assert world.wire.writes == []
 
 

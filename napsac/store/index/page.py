@@ -10,7 +10,7 @@ from napsac.format.addresses import linked_page_id
 from napsac.format.housekeeping import QUIET_LINE
 from napsac.format.rows import DIRECTORY_LINKS, INTRO, Row, read_row
 from napsac.format.rules import DIRECTORIES
-from napsac.markdown.blocks import body_of, children_of, kind_of, make_block, own_text
+from napsac.markdown.blocks import body_of, children_of, kind_of, own_text
 from napsac.markdown.runs import Block, mentioned_page, plain, plain_text, run_of
 from napsac.notion.pages import edited_at
 from napsac.store.tree import Page, is_titled
@@ -110,7 +110,7 @@ def peoples_blocks(blocks: list[Block]) -> list[Block]:
 def without_rows(blocks: list[Block]) -> list[Block]:
     """`_index` as it would be in a memory with no files: its first line, and people's notes."""
     page = IndexPage(blocks)
-    intro = [make_block("paragraph", rich_text=plain(INTRO))] if page.intro else []
+    intro = [page.intro | {"paragraph": {"rich_text": plain(INTRO)}}] if page.intro else []
     notes = page.peoples_blocks
     return intro + [one for one in notes if not (page.has_tables and is_old_furniture(one))]
 
