@@ -28,5 +28,6 @@ def system_prompt(tools: Container[str], under: str, today: date) -> str:
         parts = [line] if line.startswith("- ") else _SENTENCE_END.split(line)
         if kept := list(filter(is_in_reach, parts)):
             lines.append(" ".join(kept))
+    kept_rules = "\n".join(lines).replace("\n\n\n", "\n\n")
     reach = f"\nYou can reach only the files under `{under}`.\n" if under else ""
-    return f"Today is {today:%A}, {today}. " + "\n".join(lines) + reach
+    return f"Today is {today:%A}, {today}. {kept_rules}{reach}"

@@ -106,10 +106,10 @@ class Replies:
         return self._cut_to_fit(total.content, "Give a shorter period, or a type.")
 
     def memory_remember(self, path: str, text: str, **details: str) -> Reply:
-        return self._saved_fact(self._memory.remember(path, text, **details))
+        return self._saved_fact(self._memory.remember(path, text, dry_run=False, **details))
 
     def memory_change(self, path: str, old: str, new: str, **details: str) -> Reply:
-        return self._saved_fact(self._memory.change(path, old, new, **details))
+        return self._saved_fact(self._memory.change(path, old, new, dry_run=False, **details))
 
     def _saved_fact(self, saved: FactSaved) -> Reply:
         self._shown.edited(saved.path, saved.sha_before, saved.sha)

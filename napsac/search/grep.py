@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping
 
 from napsac.errors import InvalidInput
 from napsac.format import paths
-from napsac.markdown.document import Document
 from napsac.markdown.inline_parser import parse_inline
 from napsac.markdown.inline_writer import read_inline
 from napsac.markdown.runs import text_of
 from napsac.results import joined_warnings
 from napsac.search.results import GrepLine, GrepResult
 from napsac.search.scope import Scope
-from napsac.store.archive import archived_pages
+from napsac.store.archive import archived_pages, is_edit_log
 from napsac.store.readings import Readings
 from napsac.store.texts import FileText, Texts, titles_in
 from napsac.store.tree import Page
+from napsac.store.versions import small_edits_on
 from napsac.store.workspace import Workspace
 from napsac.text.folding import caseless
 from napsac.text.plain import clean
@@ -51,19 +51,28 @@ def grep(
 
     def in_file(page: Page) -> list[GrepLine]:
         document = texts.read_document(tree, page, listed_at)
-        return list(wanted.lines_of(document, page.path, page.url))
+        return list(wanted.lines_of(document.text, page.path, page.url))
 
     def in_archived(page: Page) -> list[GrepLine]:
         # Not through `texts`: what was forgotten must not come back into the cache.
-        return list(wanted.lines_of(workspace.read(page), _archive_name(page), page.url))
+        if not is_edit_log(page):
+            return list(wanted.lines_of(workspace.read(page).text, _archive_name(page), page.url))
+        # One page has a day's small edits to every file, so `directory` is asked of each edit.
+        return [
+            line
+            for edit in small_edits_on(page, workspace.notion.children(page.id))
+            if edit.label and scope.holds(edit.label.path)
+            for line in wanted.lines_of(edit.text or "", edit.title, edit.url)
+        ]
 
     found = workspace.read_all(files, in_file)
     archived = archived_pages(workspace, tree) if archive else []
-    kept = workspace.read_all([page for page in archived if scope.holds(page.path)], in_archived)
+    in_scope = [page for page in archived if is_edit_log(page) or scope.holds(page.path)]
+    kept = workspace.read_all(in_scope, in_archived)
     lines = [line for lines in (found.contents | kept.contents).values() for line in lines]
     twin_warnings = scope.twin_warnings()
     warning = joined_warnings(
-        None if kept.contents else scope.warning,
+        None if any(kept.contents.values()) else scope.warning,
         Readings({}, tree.unlisted | found.unread | kept.unread).warning,
         *map(twin_warnings.get, dict.fromkeys(line.path for line in lines)),
     )
@@ -91,8 +100,8 @@ class _Wanted:
     def _comparable(self, text: str) -> str:
         return unicodedata.normalize("NFC", text) if self._match_case else caseless(text)
 
-    def lines_of(self, document: Document, path: str, url: str) -> Iterator[GrepLine]:
-        for number, line in enumerate(document.text.split("\n"), 1):
+    def lines_of(self, text: str, path: str, url: str) -> Iterator[GrepLine]:
+        for number, line in enumerate(text.split("\n"), 1):
             # People type what they see in Notion, without `get`'s escapes and style marks.
             unmarked = (text_of(read(line, {})) for read in (read_inline, parse_inline))
             if self._text in self._comparable("\n".join((line, *unmarked))):

@@ -116,3 +116,14 @@ def test_the_cache_rules_out_no_piece_of_a_real_file(world):
 def test_turkish_capitals_are_only_another_case(world):
     world.memory.update("p/a", "İpek called")
     assert [line.text for line in world.memory.grep("ipek").lines] == ["İpek called"]
+
+
+def test_the_archive_has_the_lines_that_small_edits_took_out(world):
+    for path in ("projects/ledger", "contacts/mara"):
+        world.memory.update(path, "- One\n- Two\n- Three\n- In **Lisbon** now")
+        world.memory.update(path, "Porto", replace="Lisbon")
+    assert world.memory.grep("in lisbon").lines == []
+    assert len(world.memory.grep("in lisbon", archive=True).lines) == 2
+    (line,) = world.memory.grep("in lisbon", archive=True, dir="contacts").lines
+    assert line.path.startswith("_archive/2026-12-25/small edits: contacts/mara (before ")
+    assert line.text.endswith("- In **Lisbon** now")
