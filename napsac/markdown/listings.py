@@ -39,12 +39,14 @@ def listing_end(lines: list[str], start: int, end: int, *, is_nested: bool) -> i
     if not key or not _ITEM.match(lines[end]):
         return end
     # A label above a list is YAML if it has two of these three signs.
-    stop = _end_of_indents(lines, end, margin)
     is_lower_case = key[1].islower()
     # Inside an item, this is only how some people indent a nested list.
     indents_its_items = is_deeper and not is_nested
+    if not is_lower_case and not indents_its_items:
+        return end
+    stop = _end_of_indents(lines, end, margin)
     has_next_key = any(_KEY.match(line) and indent_of(line) <= margin for line in lines[end:stop])
-    return stop if sum((is_lower_case, indents_its_items, has_next_key)) >= 2 else end
+    return stop if has_next_key or (is_lower_case and indents_its_items) else end
 
 
 def _has_indents(paragraph: list[str], margin: int, is_nested: bool) -> bool:
