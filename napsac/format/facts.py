@@ -9,6 +9,7 @@ Any line can be read, and `read_fact(line).line == line`, so no text is ever dro
 import re
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
 from napsac.format.dates import read_day
@@ -164,22 +165,21 @@ def _before_bracket(text: str) -> str:
 
 
 def _clauses(inside: str, shape: str) -> list[str]:
-    starts, depth = [0], 0
+    marks, depth = [0], 0
     for mark in _CLAUSE_START.finditer(shape):
         depth += {"(": 1, ")": -1}.get(mark[0], 0)
-        # A comma starts a clause only by mistake for `;`, which cannot be told within a value.
-        if depth == 0 and (mark[0] == ";" or (mark[0] == "," and len(starts) == 1)):
-            starts.append(mark.start())
-    clauses: list[str] = []
-    for start, end in zip(starts, [*starts[1:], len(inside)], strict=True):
-        clause = inside[start:end]
-        previous = _earlier(clauses[-1]) if clauses else None
-        if previous and previous.since is None and not _is_known(clause):
-            # A `;` inside a value that nobody put in quotes.
-            clauses[-1] += clause
-        elif clause:
-            clauses.append(clause)
-    return clauses
+        # People type `, was` for `; was`. After the first clause that may be part of a value.
+        if depth == 0 and (mark[0] == ";" or (mark[0] == "," and len(marks) == 1)):
+            marks.append(mark.start())
+    starts, in_a_value = [], False
+    for start, end in pairwise([*marks, len(inside)]):
+        piece = inside[start:end]
+        # A value that nobody put in quotes runs on past a `;`, up to its `from`.
+        if piece and (_is_known(piece) or not in_a_value):
+            starts.append(start)
+            in_a_value = _earlier(piece) is not None
+        in_a_value = in_a_value and not _VALUE_AND_START.fullmatch(shape[start:end])
+    return [inside[start:end] for start, end in pairwise([*starts, len(inside)])]
 
 
 def _is_known(clause: str) -> bool:

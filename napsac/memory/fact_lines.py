@@ -6,9 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from napsac.errors import InvalidInput
-from napsac.format.facts import FactLine, new_fact, read_fact
+from napsac.format.facts import FactLine, new_fact, read_fact, without_bracket
 from napsac.markdown.block_parser import Element, ElementKind, first_element, parse_blocks
-from napsac.markdown.inline_parser import parse_inline
 from napsac.markdown.inline_writer import CHANGES_A_BULLET, read_inline, write_inline
 from napsac.markdown.runs import Run, merge, text_of
 from napsac.text.folding import fold
@@ -28,16 +27,22 @@ class Placed(NamedTuple):
 
 def facts_in(body: str) -> list[Placed]:
     """Every list item at any depth, and other prose if it is dated. Code and tables hold none."""
-    return list(_facts_among(parse_blocks(body)[0], body.split("\n"), in_item=False))
+    return [line for line, is_fact in _prose_in(body) if is_fact]
 
 
-def _facts_among(elements: list[Element], lines: list[str], *, in_item: bool) -> Iterator[Placed]:
-    for position, element in enumerate(elements):
-        if element.kind == ElementKind.PARAGRAPH:
-            is_item = in_item and position == 0
-            yield from (one for one in _split(element, lines) if is_item or one.fact.bracket)
-        is_item = element.kind == ElementKind.ITEM
-        yield from _facts_among(element.children, lines, in_item=is_item)
+def _prose_in(body: str) -> Iterator[tuple[Placed, bool]]:
+    """Each list item and paragraph, and whether it counts as a fact."""
+    lines = body.split("\n")
+
+    def among(elements: list[Element], *, in_item: bool) -> Iterator[tuple[Placed, bool]]:
+        for position, element in enumerate(elements):
+            if element.kind == ElementKind.PARAGRAPH:
+                is_item = in_item and position == 0
+                for one in _split(element, lines):
+                    yield one, is_item or bool(one.fact.bracket)
+            yield from among(element.children, in_item=element.kind == ElementKind.ITEM)
+
+    return among(parse_blocks(body)[0], in_item=False)
 
 
 def _split(paragraph: Element, lines: list[str]) -> Iterator[Placed]:
@@ -67,14 +72,20 @@ def _as_words(text: str) -> str:
 
 def words_of(fact: FactLine) -> str:
     """Its text without what only the bullet needs: that escape, and the indent of later lines."""
-    text = "\n".join(line.strip() for line in fact.text.split("\n"))
+    words = without_bracket(fact.line).removeprefix(fact.marker)
+    text = "\n".join(line.strip() for line in words.split("\n"))
     unescaped = text.replace("\\", "", 1)
     return unescaped if _as_words(unescaped) == text else text
 
 
-def the_fact_with(old: str, facts: Sequence[Placed], path: str) -> Placed:
-    """The one whose current text holds `old`, as it is spelled or as it reads in Notion."""
-    holders = [one for one in facts if _starts(old, one.fact.text) or _seen(old, one.fact.text)]
+def the_fact_with(old: str, body: str, path: str) -> Placed:
+    """The one whose current text holds `old`, as it is spelled or as it reads in Notion.
+
+    If no fact does, a plain paragraph may. Its bracket will make it a fact.
+    """
+    prose = list(_prose_in(body))
+    facts = [line for line, is_fact in prose if is_fact]
+    holders = _holding(old, facts) or _holding(old, [line for line, _ in prose])
     if len(holders) == 1:
         return holders[0]
     quoted = repr(shorten(old, 60))
@@ -86,6 +97,10 @@ def the_fact_with(old: str, facts: Sequence[Placed], path: str) -> Placed:
     near = [one for one in facts if fold(old) in fold(one.fact.line)]
     others = f"Nearest: {_shown(near)}" if near else f"It has: {_shown(facts) or 'no facts'}"
     raise InvalidInput(f"No fact in {path} holds {quoted} now. {others}.")
+
+
+def _holding(value: str, lines: Sequence[Placed]) -> list[Placed]:
+    return [one for one in lines if _starts(value, one.fact.text) or _seen(value, one.fact.text)]
 
 
 def _shown(facts: Sequence[Placed]) -> str:
@@ -107,8 +122,8 @@ def _starts(value: str, text: str) -> list[int]:
 
 def _seen(value: str, text: str) -> list[int]:
     """The same in the text as Notion shows it, without marks, escapes and links' addresses."""
-    shown = text_of(parse_inline(value, {}))
-    return _starts(shown, text_of(parse_inline(text, {}))) if shown else []
+    shown = text_of(read_inline(value, {}))
+    return _starts(shown, text_of(read_inline(text, {}))) if shown else []
 
 
 def with_value(text: str, old: str, new: str) -> str:
@@ -128,8 +143,8 @@ def with_value(text: str, old: str, new: str) -> str:
 
 def _with_value_as_seen(text: str, start: int, old: str, new: str) -> str:
     """For a value with marks inside it. The new one takes the look of its first character."""
-    letters = [run._replace(text=char) for run in parse_inline(text, {}) for char in run.text]
-    end, look = start + len(text_of(parse_inline(old, {}))), letters[start]
+    letters = [run._replace(text=char) for run in read_inline(text, {}) for char in run.text]
+    end, look = start + len(text_of(read_inline(old, {}))), letters[start]
     value = [
         Run(run.text, run.styles | look.styles, run.link or look.link)
         for run in read_inline(new, {})

@@ -9,6 +9,7 @@ from napsac.format.housekeeping import DONE_JOURNAL
 from napsac.markdown.document import Document, join
 from napsac.memory import appending, fact_lines
 from napsac.memory.fact_results import EarlierValue, Fact, FactAsOf, Facts, FactSaved
+from napsac.memory.update import require_free_path
 from napsac.results import joined_warnings
 from napsac.store.change import Change
 from napsac.store.privacy import shareable
@@ -32,6 +33,7 @@ def remember(
         _refuse_notes(page.path if page else path, Remedy("adds a note", "note"))
         line = fact_lines.first_line(text, _day(workspace, day), source)
         if page is None:
+            require_free_path(session.tree, path)
             change = Change.creating(path, line)
         else:
             old = session.read(page)
@@ -58,7 +60,7 @@ def change(
         page = session.tree.existing(path)
         _refuse_notes(page.path, Remedy("corrects a note", "update"))
         document = session.read(page)
-        fact, place = fact_lines.the_fact_with(old, fact_lines.facts_in(document.body), page.path)
+        fact, place = fact_lines.the_fact_with(old, document.body, page.path)
         changed_on = _day(workspace, day)
         if day and fact.day and changed_on < fact.day:
             raise InvalidInput(

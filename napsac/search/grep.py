@@ -40,7 +40,7 @@ def grep(
     fresh: bool,
 ) -> GrepResult:
     """The cache only rules files out. Every line that is returned has just come from Notion."""
-    wanted = _Wanted(text, match_case=match_case)
+    wanted = SoughtText(text, match_case=match_case)
     scope = Scope.listed(workspace, directory)
     tree, listed_at = scope.tree, workspace.now()
     files = sorted((page for page in tree.files if scope.holds(page.path)), key=_by_path)
@@ -88,7 +88,9 @@ def _archive_name(page: Page) -> str:
     return page.title if paths.is_archived(page.title) else f"{paths.ARCHIVE}/{page.title}"
 
 
-class _Wanted:
+class SoughtText:
+    """What a grep looks for: the lines that hold it, and the cached files that cannot."""
+
     def __init__(self, text: str, *, match_case: bool) -> None:
         text = clean(text).strip("\n")
         if not text.strip() or len(text) > MAX_TEXT_LENGTH or "\n" in text:

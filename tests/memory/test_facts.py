@@ -92,6 +92,9 @@ def test_a_box_makes_a_to_do(world, text):
         ("- Plan a) it is", "a)", "b)", '- Plan b) it is (2026-12-25; was "a)")'),
         ("- Tea; no milk", "Tea; no", "Just", '- Just milk (2026-12-25; was "Tea; no")'),
         ("- \\# of seats", "# of", "Ten", "- Ten seats (2026-12-25; was # of)"),
+        ("Typed: at 5", "5", "6", "Typed: at 6 (2026-12-25; was 5)"),
+        ("About 5\n\n- At 5", "5", "6", "About 5\n\n- At 6 (2026-12-25; was 5)"),
+        ("- \\(x\\) **1** May", "1 May", "June", "- \\(x\\) **June** (2026-12-25; was 1 May)"),
         ("- 17% or 7%", "7%", "8%", "- 17% or 8% (2026-12-25; was 7%)"),
         ("- 東京に住む", "東京", "大阪", "- 大阪に住む (2026-12-25; was 東京)"),
         ("- Ann\n  - At 5\n- Bob", "5", "6", "- Ann\n  - At 6 (2026-12-25; was 5)\n- Bob"),
@@ -184,9 +187,9 @@ def test_a_private_file_stays_private_and_is_listed_only_by_name(world):
 
 
 def test_facts_are_list_items_and_dated_prose(world):
-    text = "# Head\n\nIntro\n\nSaid so (2026-01-01)\n\n> - Quoted\n\n| a |\n|---|\n| b |\n\n- Last"
-    world.memory.update(PATH, text)
-    assert texts(world.memory.facts(PATH)) == ["Said so", "Quoted", "Last"]
+    text = "# Head\n\nIntro\n\nSaid so (2026-01-01)\n\n> - Quoted\n\n| a |\n|---|\n| b |\n\n"
+    world.memory.update(PATH, f"{text}- **Bold (2026-01-01)**")
+    assert texts(world.memory.facts(PATH)) == ["Said so", "Quoted", "**Bold**"]
 
 
 def test_since_reads_only_the_files_edited_since(world):

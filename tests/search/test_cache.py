@@ -11,7 +11,6 @@ import pytest
 from napsac import Memory, to_blocks
 from napsac.memory.api import confined
 from napsac.sandbox import Sandbox
-from napsac.store import cache as cache_module
 from napsac.store.texts import Texts
 from napsac.upkeep import erase, forget, move, plan_erase
 from tests.search.helpers import add, found, pages_read
@@ -322,7 +321,10 @@ def test_an_unreadable_file_of_the_owners_is_set_aside_whole(world, cache, caplo
 def test_a_locked_cache_stops_no_search_and_keeps_no_dropped_text(
     world, cache, animals, monkeypatch
 ):
-    monkeypatch.setattr(cache_module, "_WAIT_SECONDS", 0)
+    connect = sqlite3.connect
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda path, **options: connect(path, **options | {"timeout": 0})
+    )
     with closing(sqlite3.connect(cache)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert found(world.cold(cache=cache), "walrus") == ["context/animals"]

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.search import path_of
 from napsac.errors import InvalidInput
-from napsac.search.grep import _Wanted
+from napsac.search.grep import SoughtText
 from napsac.store.texts import Texts
 from napsac.upkeep import forget
 from tests.search.helpers import add, refuse
@@ -108,7 +108,7 @@ def test_the_cache_rules_out_no_piece_of_a_real_file(world):
         for line in filter(str.strip, world.memory.get(page.path).content.split("\n")):
             piece = line[chance.randrange(len(line)) :][: chance.choice((6, 12, 40))]
             for text in filter(str.strip, (piece, line[:2000])):
-                assert _Wanted(text, match_case=True).may_be_in(file, {}), text
+                assert SoughtText(text, match_case=True).may_be_in(file, {}), text
                 checked += file.is_complete
     assert checked > 500
 
