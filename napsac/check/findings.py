@@ -8,6 +8,7 @@ from pydantic import Field
 from napsac.check.repairs import Repair
 from napsac.results import Result
 from napsac.store.tree import Page
+from napsac.text.plain import plural
 
 Severity = Literal["error", "warning"]
 
@@ -45,6 +46,11 @@ class Report(Result):
     errors: int
     warnings: int
     rules_off: list[str] = Field(default=[], description="The rules that were not run.")
+
+    @property
+    def summary(self) -> str:
+        counts = f"{plural(self.errors, 'error')} and {plural(self.warnings, 'warning')}"
+        return f"{counts if self.findings else 'No findings'} in {plural(self.files, 'file')}."
 
 
 REPORT_SCHEMA = {

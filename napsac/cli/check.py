@@ -1,16 +1,24 @@
 """`napsac check`."""
 
+import os
+from enum import StrEnum
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from napsac.cli.options import DryRun, Format, OutputFormat, opened
+from napsac.cli.options import DryRun, opened
 from napsac.cli.output import ERROR, show, show_json, table
-from napsac.text.plain import plural
 
 if TYPE_CHECKING:
     from napsac.check import Report
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    github = "github"
 
 
 def check(
@@ -29,7 +37,9 @@ def check(
         str | None, typer.Option(metavar="RULE", help="Describe a rule, and check nothing.")
     ] = None,
     dry_run: DryRun = False,
-    format: OutputFormat = Format.text,
+    format: Annotated[
+        Format, typer.Option(help="github gives annotations, and a step summary in Actions.")
+    ] = Format.text,
 ) -> None:
     """Find what is wrong in the memory, and say how to mend it. Exits 1 if errors remain."""
     from napsac import check as library
@@ -43,6 +53,8 @@ def check(
         )
     if format is Format.json:
         show_json(report.as_json())
+    elif format is Format.github:
+        _show_to_github(report)
     else:
         show(_as_text(report, dry_run, is_selection=bool(_ids(select)) and not _ids(ignore)))
     if report.errors or (strict and report.warnings):
@@ -51,6 +63,15 @@ def check(
 
 def _ids(options: list[str] | None) -> list[str]:
     return [name for option in options or () for name in option.replace(",", " ").split()]
+
+
+def _show_to_github(report: "Report") -> None:
+    from napsac.check import github
+
+    show("\n".join([*github.annotations(report), report.summary]))
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(path).open("a", encoding="utf-8") as summary:
+            summary.write(github.step_summary(report))
 
 
 def _as_text(report: "Report", dry_run: bool, *, is_selection: bool) -> str:
@@ -65,8 +86,7 @@ def _as_text(report: "Report", dry_run: bool, *, is_selection: bool) -> str:
     if report.rules_off:
         names = "all but those selected" if is_selection else ", ".join(report.rules_off)
         parts.append(f"Rules that are off: {names}.")
-    counts = f"{plural(report.errors, 'error')} and {plural(report.warnings, 'warning')}"
-    summary = f"{counts if report.findings else 'No findings'} in {plural(report.files, 'file')}."
+    summary = report.summary
     if report.fixed and not dry_run:
         summary += f" Fixed {len(report.fixed)}."
     elif fixable := sum(one.fixable for one in report.findings):

@@ -78,13 +78,14 @@ def test_the_audit_gives_up_when_notion_is_down(world):
 @pytest.fixture
 def on_disk(tmp_path, monkeypatch):
     monkeypatch.setenv("NAPSAC_SANDBOX", str(tmp_path / "memory.sandbox"))
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
     world = World(Sandbox(tmp_path / "memory.sandbox"))
     world.memory.init()
     return world
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("options", [[], ["--format", "json"], ["--fix"]])
+@pytest.mark.parametrize("options", [[], ["--format", "json"], ["--format", "github"], ["--fix"]])
 def test_a_secret_is_never_printed(on_disk, capsys, options):
     add_file(on_disk, f"Key {TOKEN}", f"---\nttl: {TOKEN}\nrelated: {TOKEN}\n---\n{TOKEN}")
     on_disk.add_page(on_disk.root, TOKEN)
@@ -93,6 +94,15 @@ def test_a_secret_is_never_printed(on_disk, capsys, options):
     printed = "".join(capsys.readouterr())
     assert "It holds a GitHub token" in printed
     assert TOKEN[4:16].lower() not in printed.lower()
+
+
+def test_github_gets_annotations_and_a_step_summary(on_disk, capsys, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary := tmp_path / "summary.md"))
+    summary.write_text("An earlier step\n")
+    add_file(on_disk, "context/Team")
+    assert run(["check", "--format", "github"]) == 1
+    assert capsys.readouterr().out.startswith("::error title=")
+    assert summary.read_text().startswith("An earlier step\n## NAPSAC check")
 
 
 def test_text_groups_findings_by_page(on_disk, capsys):

@@ -86,20 +86,20 @@ def test_unchanged_content(world):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("path", "budget"), [("projects/new", (8, 2)), ("team/new", (10, 3))])
+@pytest.mark.parametrize(("path", "budget"), [("projects/new", (8, 2)), ("team/new", (11, 4))])
 def test_new_file(world, path, budget):
     world.cold().update(path, TEXT)
     assert spent(world) == budget
 
 
 @pytest.mark.slow
-def test_each_page_edited_since_the_index_costs_one_more_once(world):
+def test_each_page_edited_since_the_index_costs_two_more_once(world):
     world.wait(MINUTE - DAY)
     for path in ("profiles/file-2", "contacts/file-3", "context/file-4"):
         world.sandbox.plant(world.id_of(path), [paragraph("More")])
     world.wait(DAY)
     world.cold().update(PATH, CHANGED)
-    assert spent(world) == (11 + 3, 3)
+    assert spent(world) == (11 + 2 * 3, 3 + 3)
     world.cold().update(PATH, TEXT)
     assert spent(world) == (10, 2)
 
@@ -108,7 +108,7 @@ def test_each_page_edited_since_the_index_costs_one_more_once(world):
 def test_one_line_among_a_thousand_files():
     world = seeded(1000)
     world.cold().update(PATH, CHANGED)
-    assert spent(world) == (29, 3)
+    assert spent(world) == (22, 4)
 
 
 def test_one_line_takes_seven_round_trips(world):

@@ -18,7 +18,7 @@ from napsac.store.tree import Page, Tree
 
 class Doubts:
     def __init__(self, index: Index, tree: Tree, known_ids: Collection[str]) -> None:
-        """`known_ids` are the pages that were there before this write."""
+        """`known_ids` are the files that were there before this write."""
         self._index, self._tree, self._known_ids = index, tree, known_ids
         self.places = places_in_directories(tree.files)
         self._last_edits: dict[str, datetime] = {}

@@ -76,7 +76,7 @@ class Listed:
             return Rank.OPEN
         if self.row.expired(self.today):
             return Rank.ENDED
-        ranks = {paths.NOW: Rank.OPEN, paths.PROFILES: Rank.PROFILE, "drafts/": Rank.DRAFT}
+        ranks = {paths.NOW: Rank.OPEN, paths.PROFILES: Rank.PROFILE, paths.DRAFTS: Rank.DRAFT}
         return ranks.get(self.directory, Rank.ORDINARY)
 
     @property
@@ -105,8 +105,12 @@ class Subpage:
     added: list[Listed] = field(default_factory=list)
 
     @property
+    def has_rows(self) -> bool:
+        return not self.is_read or bool(self.kept or self.added)
+
+    @property
     def is_empty(self) -> bool:
-        return self.is_read and not (self.kept or self.added or self.has_notes)
+        return not (self.has_rows or self.has_notes)
 
     def has_room_for(self, one: Listed) -> bool:
         rows = len(self.kept) + len(self.added)
@@ -173,21 +177,16 @@ def _staying(files: list[Listed], fixed: int, headed: set[str]) -> list[Listed]:
         return fixed + sum(one.length for one in rows) + sum(map(_heading_length, headings))
 
     by_claim = sorted(files, key=lambda one: one.claim, reverse=True)
-    rows = [one for one in by_claim if not one.is_quiet or one.rank == Rank.ALWAYS_LOADED]
+    needed = [one for one in by_claim if one.rank > Rank.ORDINARY]
+    # The lowest rank whose rows come back from a subpage though their files were not edited.
+    returning = Rank.PROFILE if length(needed) <= _CHARACTERS_LEFT else Rank.ALWAYS_LOADED
+    rows = [one for one in by_claim if not one.is_quiet or one.rank >= returning]
     if len(rows) > housekeeping.MOST_ROWS or length(rows) > _MOST_CHARACTERS:
-        privileged = sum(one.rank > Rank.ORDINARY for one in rows)
-        del rows[max(housekeeping.ROWS_LEFT, privileged) :]
-        # No more than this many rows can fit, however short they are.
-        del rows[_MOST_CHARACTERS // sizes.MENTION :]
-        while rows and length(rows) > (
-            _MOST_CHARACTERS if rows[-1].rank > Rank.ORDINARY else _CHARACTERS_LEFT
-        ):
+        needed = [one for one in rows if one.rank > Rank.ORDINARY]
+        staying = len(needed) if length(needed) <= _MOST_CHARACTERS else 0
+        del rows[max(housekeeping.ROWS_LEFT, staying) :]
+        while len(rows) > staying and length(rows) > _CHARACTERS_LEFT:
             rows.pop()
-    for one in by_claim:
-        should_stay = one.is_quiet and Rank.ORDINARY < one.rank < Rank.ALWAYS_LOADED
-        has_room = len(rows) < housekeeping.MOST_ROWS
-        if should_stay and has_room and length([*rows, one]) <= _CHARACTERS_LEFT:
-            rows.append(one)
     return rows
 
 

@@ -173,7 +173,7 @@ class Mending:
         leads: dict[str, list[str]] = {}
         for subpage in self.arrangement.subpages:
             page_id = subpage.page.id if subpage.page else made.get(subpage.title)
-            if page_id and subpage.is_on_index and not subpage.is_empty:
+            if page_id and subpage.is_on_index and subpage.has_rows:
                 leads.setdefault(subpage.directory, []).append(page_id)
         if more_id := self.index.more.id if self.index.more else made.get(MORE_PAGES):
             leads[""] = [more_id]

@@ -1,6 +1,7 @@
 """`_index` with its subpages, which are read only when they are needed."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from napsac.errors import NotionError
 from napsac.format import paths
@@ -71,7 +72,10 @@ class Index:
         wanted = [page for page in dict.fromkeys(pages) if page not in self.opened]
         read = read_pages(wanted, lambda page: self.workspace.notion.children(page.id), patience)
         if not patience:
-            require_all(read.unread)
+            # A confined memory must not name the other directories.
+            for page, error in read.unread.items():
+                named = replace(page, title=paths.INDEX) if self.workspace.under else page
+                require_all({named: error})
         for page in wanted:
             blocks = read.contents.get(page, [])
             self.opened[page] = IndexPage(blocks, page)

@@ -1,6 +1,8 @@
 """The tree and the index, as a command finds them, and keeping the one true to the other."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from napsac.format import paths
 from napsac.format.rows import Row, describe, read_row
@@ -35,10 +37,12 @@ class Survey:
     workspace: Workspace
     tree: Tree
     index: Index
-    # The pages that were there when the survey was taken.
-    known_ids: frozenset[str]
+    # The files that were there when the survey was taken, by id, with their edit times then.
+    found: dict[str, datetime]
     # Rows of pages whose present content is known, by page id.
     rows: dict[str, Row] = field(default_factory=dict)
+    # The files that were read only because their rows were in doubt.
+    doubted_ids: set[str] = field(default_factory=set)
 
     @classmethod
     def take(cls, workspace: Workspace, *, initialised: bool = True, patience: int = 0) -> "Survey":
@@ -51,7 +55,8 @@ class Survey:
             tree.unlisted |= index.open_all(patience)
         else:
             require_all(tree.unlisted)
-        return cls(workspace, tree, index, frozenset(tree.page_ids))
+        found = {file.id: file.edited for file in (*tree.files, *tree.hidden)}
+        return cls(workspace, tree, index, found)
 
     def saw(self, page: Page, document: Document) -> None:
         self.rows[page.id] = row_for(page, document)
@@ -98,14 +103,14 @@ class Survey:
             # Moving a row takes a new block, but a row can be true wherever it is.
             survey.index = Index(self.workspace, page, self.workspace.notion.children(page.id))
             survey.index.open_all()
-            files = survey._listed(Doubts(survey.index, survey.tree, self.known_ids), written)
+            files = survey._listed(Doubts(survey.index, survey.tree, self.found), written)
             Mending(survey.index, survey.tree, as_they_are(survey.index, files)).apply()
 
     def plan(self, written: Page | None = None, *, thorough: bool = False) -> Mending:
         index, tree = self.index, self.tree
         # Set-up may have made the page since.
         index.page = index.page or tree.system_page(paths.INDEX)
-        doubts, seen_ids = Doubts(index, tree, self.known_ids), set(self.rows)
+        doubts = Doubts(index, tree, self.found)
         fixed = sizes.characters_of([intro_block(tree.directories)])
         fixed += sum(sizes.LINE + len(name) for name in spare_headings(index, tree))
         while True:
@@ -114,16 +119,21 @@ class Survey:
             if not arrangement.to_read:
                 break
             index.open(arrangement.to_read)
-        rewrites = set()
-        for one in files:
-            # A true row that is older than its page would have that page read at every write.
-            is_older = any(entry.written < one.file.edited for entry in one.entries)
-            was_doubted = one.file.id in self.rows and one.file.id not in seen_ids
-            if is_older and ((written and was_doubted) or one.entries[0].subpage):
-                rewrites.add(one.file.id)
-            if thorough and not all(entry.row.topic for entry in one.entries):
-                rewrites.add(one.file.id)
+        rewrites = {one.file.id for one in self._outrun(files)}
+        if thorough:
+            rewrites |= {one.file.id for one in files if any(not e.row.topic for e in one.entries)}
         return Mending(index, tree, arrangement, rewrites, relinks=thorough)
+
+    def _outrun(self, files: list[Listed]) -> Iterator[Listed]:
+        """Rows that are older than their pages. Unless written again, they stay in doubt for ever.
+
+        One on `_index` waits until that has cost a read, and until a file is written anyway.
+        """
+        is_writing = any(self.found.get(file.id) != file.edited for file in self.tree.files)
+        for one in files:
+            if one.entries and one.entries[0].written < one.file.edited:
+                if one.entries[0].subpage or (is_writing and one.file.id in self.doubted_ids):
+                    yield one
 
     def index_is_behind(self) -> bool:
         self.index.open_all()
@@ -132,7 +142,7 @@ class Survey:
     def true_details(self) -> dict[str, str]:
         """What each file's row should say, by page id."""
         self.index.open_all()
-        files = self._listed(Doubts(self.index, self.tree, self.known_ids), thorough=True)
+        files = self._listed(Doubts(self.index, self.tree, self.found), thorough=True)
         return {one.file.id: one.details for one in files}
 
     def true_rows(self) -> list[Row]:
@@ -184,6 +194,7 @@ class Survey:
         unknown = (file for file in files if file.id not in self.rows)
         doubtful = [file for file in unknown if not is_trusted(file, entries.get(file.id, []))]
         self.workspace.say_if_slow("Reading the files whose rows may be out of date", len(doubtful))
+        self.doubted_ids.update(file.id for file in doubtful)
         openings = self.workspace.read_all(doubtful, self.workspace.read_opening)
         for file, opening in openings.contents.items():
             self.saw(file, opening)
