@@ -36,6 +36,7 @@ class Doubts:
         times = [one.edited for one in files if one.id in shown and not one.path.startswith(stays)]
         oldest = min(times, default=None)
         newer = [one for one in files if oldest and one.edited > oldest and one.id not in shown]
+        newer = [one for one in newer if not one.path.startswith(housekeeping.DRAFTS)]
         # So many in one day are an import, whose pages have older dates of their own.
         each_day = Counter(file.edited.date() for file in newer)
         return {one.id for one in newer if each_day[one.edited.date()] <= housekeeping.ROWS_LEFT}

@@ -15,7 +15,6 @@ from napsac.store.index.page import Entry
 from napsac.store.index.pages import Index
 from napsac.store.tree import Page
 
-_DRAFTS = "drafts/"
 _MOST_CHARACTERS = characters_in(housekeeping.START_TOKENS)
 # Folding leaves some room, so that the next few writes need not fold again.
 _CHARACTERS_LEFT = _MOST_CHARACTERS * 9 // 10
@@ -77,7 +76,7 @@ class Listed:
             return Rank.OPEN
         if self.row.expired(self.today):
             return Rank.ENDED
-        ranks = {paths.NOW: Rank.OPEN, paths.PROFILES: Rank.PROFILE, _DRAFTS: Rank.DRAFT}
+        ranks = {paths.NOW: Rank.OPEN, paths.PROFILES: Rank.PROFILE, housekeeping.DRAFTS: Rank.DRAFT}
         return ranks.get(self.directory, Rank.ORDINARY)
 
     @property
