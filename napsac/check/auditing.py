@@ -126,7 +126,7 @@ def _apply(repairs: list[Repair], session: Session, snapshot: Snapshot) -> dict[
     with reporting_failure(session.workspace, "The repair", remedy="--fix again finishes it"):
         for repair in repairs:
             repair.apply(session)
-    rewritten = changed_texts(repairs)
+    rewritten = changed_texts(repairs, snapshot.files)
     return {
         page.id: document
         for page, document in (snapshot.files | snapshot.non_files).items()

@@ -1,10 +1,11 @@
 """What `--fix` can do. Each repair is a value, and none loses a word."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 from napsac.check.drafts import draft_block, find_draft
-from napsac.check.journals import merged
+from napsac.check.journals import MergeJournal, MoveClosedLines, RollOver, SplitPart
 from napsac.errors import Conflict
 from napsac.format import paths
 from napsac.markdown.blocks import is_blank
@@ -65,17 +66,6 @@ class MergeDirectory:
 
 
 @dataclass(frozen=True)
-class MergeJournal:
-    page: Page
-    into: Page
-
-    def apply(self, session: Session) -> None:
-        journal, twin = session.read(self.into), session.read(self.page)
-        _save(session, Change.rewriting(self.into, journal, merged(journal, twin)))
-        session.put_away([self.page])
-
-
-@dataclass(frozen=True)
 class Rewrite:
     """Leaves a draft on the page meanwhile, so that a stopped run can be finished."""
 
@@ -121,11 +111,16 @@ STAGES = (
     (MergeDirectory, MergeJournal, Archive),
     (CreateConventions, Rename, MoveHome),
     (Rewrite,),
+    (MoveClosedLines,),
+    (RollOver, SplitPart),
     (RebuildIndex,),
 )
 
 
-def changed_texts(repairs: list[Repair]) -> set[str]:
-    """The ids of the pages whose text these repairs change."""
-    rewritten = {repair.page.id for repair in repairs if isinstance(repair, Rewrite)}
-    return rewritten | {repair.into.id for repair in repairs if isinstance(repair, MergeJournal)}
+def changed_texts(repairs: list[Repair], files: Collection[Page]) -> set[str]:
+    """The ids of the pages whose text these repairs may change."""
+    changed = {one.page.id for one in repairs if isinstance(one, (Rewrite, MoveClosedLines))}
+    if any(isinstance(one, (MergeJournal, MoveClosedLines, RollOver)) for one in repairs):
+        # Privacy can spread to any of a journal's pages, and to its digest.
+        changed |= {page.id for page in files if paths.journal_of(page.path)}
+    return changed

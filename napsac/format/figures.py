@@ -56,13 +56,15 @@ _CODES = (
     "KRW MAD MXN MYR NGN NOK NZD PHP PKR PLN RMB RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR"
 )
 _SCALES = {
-    **dict.fromkeys(("hundred",), 10**2),
+    "hundred": 10**2,
     **dict.fromkeys(("k", "thousand", "grand", "tsd"), 10**3),
     **dict.fromkeys(("lakh", "lakhs"), 10**5),
     **dict.fromkeys(("m", "mm", "mn", "mio", "million", "millions", "millionen"), 10**6),
     **dict.fromkeys(("crore", "crores"), 10**7),
     **dict.fromkeys(("b", "bn", "mrd", "billion"), 10**9),
 }
+# As in `€5 m` and `€18 Grand Hotel`.
+_MAY_BE_NO_SCALE = re.compile(r"\s(?:\w|grand|hundred|(?!Mio|Mrd|Tsd|Millionen)[A-Z]\w+)")
 # After a number these begin the rest of the sentence. Any other word says what was counted.
 _NO_UNIT = re.compile(
     "a|after|again|an|and|as|at|before|but|by|during|each|for|from|in|including|last|of|on|or|"
@@ -165,10 +167,11 @@ def _opening(text: str) -> tuple[Figure, str]:
     if scale in ("m", "mm", "b") and not is_money:
         # 400 m are metres or minutes.
         scale, unit, end = "", scale, found.end("scale")
+    may_be_no_scale = scale and _MAY_BE_NO_SCALE.fullmatch(found["gap"] + found["scale"])
     is_unclear = (
         (found["sign"] and found["late_sign"])
         or (scale == "k" and not is_money and word not in _MEASURES)  # 5k run
-        or (len(scale) == 1 and found["gap"] and not found["after"])  # €5 m
+        or (may_be_no_scale and (found["before"] or not found["after"]))
         or (is_money and word and word != "x" and not found["word_gap"])  # €5万
     )
     if amount is None or unit is None or is_unclear:

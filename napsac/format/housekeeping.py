@@ -25,6 +25,8 @@ MORE_PAGES = f"{paths.INDEX}/_more"
 
 # A journal with this many notes rolls over at the first note of a new month.
 NOTES_TO_ROLL_OVER = 100
+# It rolls over on any day before it passes this, which leaves room for what a host adds.
+FULL_JOURNAL_CHARACTERS = 42_000
 
 # Once one of these files has this many ticked or past lines, they move to `DONE_JOURNAL`.
 OPEN_LISTS = ("now/todo", "now/plans")

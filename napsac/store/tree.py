@@ -180,7 +180,10 @@ class Tree:
             for page in self.files
             if paths.is_under(page.path, paths.JOURNAL) and paths.journal_of(page.path) == journal
         ]
-        return sorted(pages, key=lambda page: (not paths.is_earlier_part(page.path), page.path))
+        parts = [page for page in pages if paths.is_earlier_part(page.path)]
+        # The tenth part of one day comes after its second.
+        parts.sort(key=lambda page: [number.zfill(4) for number in page.path.split("-")])
+        return parts + [page for page in pages if page not in parts]
 
     def followers(self, file: Page) -> list[Page]:
         """The digest and the earlier parts that go wherever a journal's only present page goes."""

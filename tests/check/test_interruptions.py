@@ -48,6 +48,15 @@ def twin_journals(world):
         world.add_page(directory, "journal/ledger", text)
 
 
+def long_journal(world):
+    notes = "".join(f"- 2026-11-30 note: {'Long ' * 2000}{number}\n" for number in range(5))
+    world.add_page(world.add_page(world.root, "journal/"), "journal/ledger", notes)
+
+
+def closed_lines(world):
+    world.add_page(world.add_page(world.root, "now/"), "now/todo", "- [x] Call\n" * 10 + "- Open")
+
+
 def pasted_lines(world):
     add_file(world, "context/offsite", pasted(*MARKDOWN.splitlines(), "Again.", "Again."))
 
@@ -69,7 +78,7 @@ def displaced_header(world):
 DAMAGES = [
     drop_topics,
     *(no_system_pages, wrong_titles_and_places, twin_directories, twin_journals),
-    *(pasted_lines, one_long_paste, displaced_header),
+    *(pasted_lines, one_long_paste, displaced_header, long_journal, closed_lines),
 ]
 
 

@@ -199,7 +199,8 @@ def test_twin_journals_become_one_with_every_note_in_order(world):
     assert fix(world).findings == []
     assert text_of(world, first) == (
         "---\ndescription: Ours\ntags: q3\nsync: false\n---\n"
-        "- 2026-12-20 fix: A\n- 2026-12-21 fix: B\n  - why\n- 2026-12-22 fix: C\n- Undated\n"
+        "- 2026-12-20 fix: A\n- 2026-12-20 fix: A\n- 2026-12-21 fix: B\n  - why\n"
+        "- 2026-12-22 fix: C\n- Undated\n"
         "- 2026-12-22 fix: D\n- 2026-12-22 fix: D\n"
     )
     archived = world.subpages(world.id_of("_archive"))

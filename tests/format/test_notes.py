@@ -90,6 +90,7 @@ def test_a_figure_is_the_amount_that_opens_a_text(amount, unit, spellings):
         (AMBIGUOUS, ["1.200", "€1.200", "1,2,3", "25.12.2026", "10:30 call", "1/2 cup", "9" * 30]),
         (AMBIGUOUS, ["5k run", "€18 200 km", "€5 USD", "-€-5", "1 1/2 h"]),
         (AMBIGUOUS, ["5 ft 10", "2 lb 3 oz", "20 min 30 s", "€18?", "€20+", "18€50", "¥5万"]),
+        (AMBIGUOUS, ["€5 m", "€18 Grand Hotel", "€18 grand hotel", "$9 Million Dollar Baby"]),
         (NOT_ONE_FIGURE, ["5-10 km", "€5–€10", "5 to 10 km", "€50 to 100 depending", "€5 or €6"]),
         (NOT_ONE_FIGURE, ["2 x €5", "2x5", "€5 \\* 2", "2\\*3", "€18 + €2 tip", "€5 - 10"]),
     ],

@@ -1,19 +1,20 @@
 """Two files, directories or system pages have one title.
 
-Readers may get either one, and the library refuses to write to a doubled file. `--fix` moves a
-second directory's pages into the first, copies a second journal's notes into the first, and
-archives a file whose text is the same as its twin's. It never picks between other files that
-differ: merge those in Notion.
+Readers may get either one, and the library refuses to write to a doubled file. Only a journal's
+twins read as one. `--fix` moves a second directory's pages into the first, copies all of a second
+journal's notes into the first, and archives any other file whose text is the same as its twin's.
+It never picks between files that differ: merge those in Notion.
 """
 
 from collections.abc import Callable, Iterator
 
 from napsac.check.findings import Problem
-from napsac.check.repairs import Archive, MergeDirectory, MergeJournal, Repair
+from napsac.check.journals import MergeJournal
+from napsac.check.repairs import Archive, MergeDirectory, Repair
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
-from napsac.markdown.document import Document
 from napsac.store.tree import Page
+from napsac.upkeep.journals.gathering import can_be_copied
 
 SEVERITY = "error"
 
@@ -29,19 +30,21 @@ def check(snapshot: Snapshot) -> Iterator[Problem]:
             merge = MergeDirectory(extra, first) if snapshot.may_change(extra) else None
             yield _problem(extra, first, "Move its pages into the other.", merge)
     for pages in _twins(tree.files, lambda page: page.path):
-        first = max(pages, key=_file_fitness)
+        # Readers take a journal's twins in this order too.
+        is_journal = paths.is_under(pages[0].path, paths.JOURNAL)
+        first = pages[0] if is_journal else max(pages, key=_file_fitness)
         for extra in (page for page in pages if page is not first):
             yield _twin_file(snapshot, extra, first)
 
 
 def _twin_file(snapshot: Snapshot, extra: Page, first: Page) -> Problem:
     ours, theirs = snapshot.files.get(extra), snapshot.files.get(first)
-    if ours and theirs and snapshot.may_change(extra) and _is_only_text(ours):
-        if ours.sha == theirs.sha:
-            return _problem(extra, first, "Archive this identical copy.", Archive(extra))
-        if extra.path.startswith(paths.JOURNAL):
+    if ours and theirs and snapshot.may_change(extra) and can_be_copied(ours.nodes):
+        if paths.is_under(extra.path, paths.JOURNAL):
             remedy = "Copy its notes into the other, then archive it."
             return _problem(extra, first, remedy, MergeJournal(extra, first))
+        if ours.sha == theirs.sha:
+            return _problem(extra, first, "Archive this identical copy.", Archive(extra))
     return _problem(extra, first, "Merge the two by hand, or rename one.")
 
 
@@ -68,8 +71,3 @@ def _twins(pages: list[Page], name: Callable[[Page], str]) -> list[list[Page]]:
     for page in pages:
         groups.setdefault(name(page), []).append(page)
     return [group for group in groups.values() if len(group) > 1]
-
-
-def _is_only_text(document: Document) -> bool:
-    """A subpage or an upload cannot be copied, and two that read alike may differ."""
-    return not any(below.is_fixed for node in document.nodes for below in node.descendants())

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 
 from napsac.format import paths
-from napsac.format.housekeeping import NOTES_TO_ROLL_OVER, part_path
+from napsac.format.housekeeping import FULL_JOURNAL_CHARACTERS, NOTES_TO_ROLL_OVER, part_path
 from napsac.format.notes import Note, read_notes
 from napsac.markdown.blocks import body_of, kind_of
 from napsac.markdown.document import Document, join
@@ -15,8 +15,6 @@ from napsac.store.session import Session
 from napsac.store.tree import Page
 from napsac.upkeep.journals.gathering import can_be_copied, merge_twin
 from napsac.upkeep.journals.parts import day_of_part, earlier_parts, present_pages
-
-FULL_JOURNAL_CHARACTERS = 42_000
 
 
 def last_day(notes: Sequence[Note], today: date) -> date | None:
