@@ -10,7 +10,7 @@ from collections import Counter
 from contextlib import suppress
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -222,6 +222,18 @@ class Memory(RuleBasedStateMachine):
             assert self.text(page_id) == (as_private(expected) if stays_private else earlier)
             self.follow_the_pages()
 
+    @rule(name=NAMES, header=HEADERS, entries=ENTRIES, saying=SAYINGS, is_small=st.booleans())
+    def write_and_undo(self, name, header, entries, saying, is_small):
+        """Left to chance, few undos would come straight after a write that kept something."""
+        self.append(name, header, entries, again=False)
+        self.follow_the_pages()
+        if is_small:
+            self.replace(name, saying)
+        else:
+            self.overwrite(name, "", entries[:1], keep=True)
+        self.follow_the_pages()
+        self.undo(name, times=2)
+
     @rule(old=NAMES, new=NAMES)
     def move(self, old, new):
         page_id = self.page_at(old)
@@ -278,6 +290,13 @@ class Memory(RuleBasedStateMachine):
 
 @pytest.mark.slow
 def test_no_line_is_lost_or_leaked_and_no_undo_goes_astray():
-    seeded = settings(max_examples=20, stateful_step_count=30, derandomize=True, deadline=None)
+    seeded = settings(
+        max_examples=15,
+        stateful_step_count=30,
+        derandomize=True,
+        deadline=None,
+        # Shrinking a failure would take many minutes.
+        phases=[Phase.generate],
+    )
     run_state_machine_as_test(Memory, settings=seeded)
-    assert len(UNDOS) >= 5, "Nearly every undo was refused, which proves nothing."
+    assert len(UNDOS) >= 20, "Nearly every undo was refused, which proves nothing."

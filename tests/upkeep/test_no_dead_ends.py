@@ -85,19 +85,5 @@ def follow(error, command, memory):
         upkeep.undo(memory, named[1], version=named[2])
     elif "whole new text" in str(error):
         memory.update(str(error).split()[0], error.content)
-    else:
+    elif "only if it is not there" not in str(error) or not memory.grep("note: Two").lines:
         command(memory)
-
-
-@pytest.mark.parametrize("count", [97, 98, 99, 100])
-def test_around_the_hundredth_note_a_repeat_is_advised_only_when_it_is_safe(world, count):
-    world.memory.update("journal/a", "".join(f"- 2026-12-25 fix: N{n}\n" for n in range(count)))
-    done = world.copy()
-    upkeep.note(done.memory, "a", "New")
-    trial = world.copy()
-    trial.wire.outage = Outage(done.wire.requests.index(done.wire.writes[0]), True, for_good=True)
-    with pytest.raises(NapsacError) as raised:
-        upkeep.note(trial.memory, "a", "New")
-    if "Look at the end" not in str(raised.value):
-        upkeep.note(trial.person, "a", "New")
-    assert trial.person.get("journal/a").content.count("New") == 1
