@@ -1,22 +1,11 @@
-"""Taking the lines that hold a text out of a page's blocks, and nothing else."""
+"""Taking some lines out of a page's blocks, and nothing else."""
 
 from collections.abc import Callable
-from urllib.parse import unquote
+from typing import Any
 
 from napsac.format.addresses import linked_page_id
-from napsac.format.header_values import list_items
-from napsac.markdown.blocks import (
-    SUBPAGES,
-    body_of,
-    children_of,
-    kind_of,
-    make_block,
-    own_text,
-    walk,
-)
+from napsac.markdown.blocks import body_of, children_of, kind_of, make_block, own_text, walk
 from napsac.markdown.document import Document, to_markdown
-from napsac.markdown.inline_parser import parse_inline
-from napsac.markdown.placeholders import placeholder
 from napsac.markdown.runs import (
     Block,
     RichText,
@@ -29,60 +18,61 @@ from napsac.markdown.runs import (
 )
 from napsac.rewrite.restyle import restyle
 from napsac.rewrite.steps import Steps
-from napsac.text.folding import caseless
 
 Line = list[Run]
-# Two apostrophes that look alike, and characters that do not show.
-_LOOKALIKES = str.maketrans("’", "'", "\u00ad\u200b\u2060\ufeff")
+# Takes the lines of one text and, if there is only one, its block as `get` spells it. Gives, by
+# position, what is left of each line that has to go: nothing, or a harmless stand-in.
+Judge = Callable[[list[Line], str], dict[int, Line]]
 
 
-def holds(line: str, text: str) -> bool:
-    """In any case and spacing, as the line is typed or as it would show.
-
-    A kept version is Markdown, where marks can stand between words. A URL spells a space %20,
-    and a header's value may have YAML's escapes.
-    """
-    wanted = _comparable(text)
-    value = ", ".join(list_items(line.partition(": ")[2]))
-    spellings = {line, text_of(parse_inline(line, {})), unquote(line), value}
-    return bool(wanted) and any(wanted in _comparable(spelling) for spelling in spellings)
-
-
-def _comparable(text: str) -> str:
-    return " ".join(caseless(text.translate(_LOOKALIKES)).split())
+def shown(line: Line) -> str:
+    """The text, and after it any outside address that its links hide."""
+    text = text_of(line)
+    links = dict.fromkeys(run.link for run in line if run.link and not linked_page_id(run.link))
+    return " ".join([text, *(f"({link})" for link in links if link not in text)]).strip()
 
 
 class Erasure:
-    """The lines among some blocks that `is_unwanted` picks, and the steps that remove them."""
+    """The lines among some blocks that a judge picks, and the steps that remove them."""
 
-    def __init__(self, blocks: list[Block], is_unwanted: Callable[[str], bool]) -> None:
+    def __init__(self, blocks: list[Block], judge: Judge) -> None:
         self.lines: list[str] = []
-        self.steps = Steps(set())
-        self._is_unwanted = is_unwanted
+        self.steps = Steps({block["id"] for block in walk(blocks)})
+        self._judge = judge
         self._document = Document.from_blocks(blocks)
         # Two synced copies on a page show the same blocks.
         for block in {block["id"]: block for block in walk(blocks)}.values():
             self._visit(block)
 
     def _visit(self, block: Block) -> None:
-        kind = kind_of(block)
-        if kind == "table":
+        body = body_of(block)
+        address = body.get("url") or (body.get("external") or {}).get("url")
+        if kind_of(block) == "table":
             self._visit_table(block)
-        elif "rich_text" in body_of(block):
+        elif "rich_text" in body:
             self._visit_text(block)
-        elif kind not in (*SUBPAGES, "table_row") and not children_of(block):
-            self._visit_other(block)
+        elif "file" in body:
+            # An upload cannot be had again, so it goes only if its own name holds the text.
+            if self._goes([Run(body.get("name", ""))]):
+                self.steps.deletes.append(block["id"])
+            elif changes := self._caption_changes(block):
+                self.steps.update(block["id"], kind_of(block), **changes)
+        elif own := address or body.get("expression"):
+            # A bookmark, an equation or a linked image is one line, with its caption.
+            if self._goes([Run(f"{own} "), *from_rich_text(body.get("caption"))]):
+                self.steps.deletes.append(block["id"])
 
-    def _picks(self, *spellings: str) -> bool:
-        """Note the first of a line's spellings that is unwanted."""
-        line = next((one for one in spellings if one and self._is_unwanted(one)), None)
-        if line is not None:
-            self.lines.append(line)
-        return line is not None
+    def _picks(self, lines: list[Line], source: str = "") -> dict[int, Line]:
+        picked = self._judge(lines, source)
+        self.lines += [shown(lines[at]) for at in sorted(picked)]
+        return picked
+
+    def _goes(self, line: Line, source: str = "") -> bool:
+        return bool(self._picks([line], source))
 
     def _visit_table(self, table: Block) -> None:
         rows = children_of(table)
-        going = [row["id"] for row in rows if self._picks(_row_shown(row), _row_source(row))]
+        going = [row["id"] for row in rows if self._goes(_row_line(row), _row_source(row))]
         if rows and len(going) == len(rows):
             # Notion refuses to leave a table with no row.
             going = [table["id"]]
@@ -93,22 +83,10 @@ class Erasure:
             )
         self.steps.deletes += going
 
-    def _visit_other(self, block: Block) -> None:
-        """A bookmark, an equation or an image is one line. A divider or a column is none."""
-        body = body_of(block)
-        if any(body.get(key) for key in ("url", "external", "file", "expression")):
-            own = Run(body["expression"]) if "expression" in body else placeholder(block)
-            if self._picks(" ".join(map(_shown, [[own], *_caption(block)])).strip()):
-                self.steps.deletes.append(block["id"])
-
     def _visit_text(self, block: Block) -> None:
-        body, changes = body_of(block), {}
-        for key, lines in (("rich_text", self._lines_of(block)), ("caption", _caption(block))):
-            is_whole_block = key == "rich_text" and len(lines) == 1
-            source = _source(block) if is_whole_block else ""
-            kept = [line for line in lines if not self._picks(_shown(line), source)]
-            if len(kept) < len(lines):
-                changes[key] = restyle(body[key], _joined(kept))
+        body, lines = body_of(block), self._lines_of(block)
+        changes = self._changes(block, "rich_text", lines, _source(block) if len(lines) == 1 else "")
+        changes |= self._caption_changes(block)
         if not changes:
             return
         rest = body | changes
@@ -118,6 +96,17 @@ class Erasure:
             self.steps.deletes.append(block["id"])
         else:
             self.steps.update(block["id"], kind_of(block), **changes)
+
+    def _caption_changes(self, block: Block) -> dict[str, Any]:
+        caption = body_of(block).get("caption")
+        return self._changes(block, "caption", _split(caption)) if caption else {}
+
+    def _changes(
+        self, block: Block, field: str, lines: list[Line], source: str = ""
+    ) -> dict[str, Any]:
+        picked = self._picks(lines, source)
+        kept = [picked.get(at, line) for at, line in enumerate(lines) if picked.get(at) != []]
+        return {field: restyle(body_of(block)[field], _joined(kept))} if picked else {}
 
     def _lines_of(self, block: Block) -> list[Line]:
         """A header's keys can be joined on one line, and `sync: false` must not go with another."""
@@ -130,7 +119,6 @@ class Erasure:
 
 
 def _source(block: Block) -> str:
-    """The line as `get` spells it, since that is what people copy."""
     if kind_of(block) == "code":
         return ""
     return to_markdown([make_block(kind_of(block), **body_of(block) | {"children": None})]).strip()
@@ -142,19 +130,9 @@ def _row_source(row: Block) -> str:
     return to_markdown([table]).partition("\n")[0]
 
 
-def _row_shown(row: Block) -> str:
-    return " | ".join(_shown(from_rich_text(cell)) for cell in body_of(row)["cells"])
-
-
-def _caption(block: Block) -> list[Line]:
-    return _split(body_of(block).get("caption", []))
-
-
-def _shown(line: Line) -> str:
-    """The text, and after it any outside address that its links hide."""
-    text = text_of(line)
-    links = dict.fromkeys(run.link for run in line if run.link and not linked_page_id(run.link))
-    return " ".join([text, *(f"({link})" for link in links if link not in text)])
+def _row_line(row: Block) -> Line:
+    cells = body_of(row)["cells"]
+    return [run for cell in cells for run in (Run(" | "), *from_rich_text(cell))][1:]
 
 
 def _split(items: RichText) -> list[Line]:

@@ -19,6 +19,12 @@ def is_synced_copy(block: Block) -> bool:
     return bool(body_of(block).get("synced_from"))
 
 
+def without_synced_copies(blocks: list[Block]) -> list[Block]:
+    """The blocks that belong to their page, and not to another."""
+    copies = [block["id"] for block in walk(blocks) if is_synced_copy(block)]
+    return Steps(set(), deletes=copies).preview("", blocks) if copies else blocks
+
+
 @dataclass
 class Steps:
     # Every block on the page, so that a read-back can tell which are new.

@@ -1,23 +1,25 @@
 """Removing every line that holds a text, for good."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from napsac.errors import InvalidInput
 from napsac.format import paths
-from napsac.format.rows import INTRO
-from napsac.format.rules import CONVENTIONS_PAGE
-from napsac.markdown.blocks import children_of, kind_of, own_text, walk
+from napsac.markdown.blocks import kind_of, walk
 from napsac.markdown.document import Document
 from napsac.markdown.runs import Block
 from napsac.memory.api import Memory
 from napsac.results import Result, joined_warnings
-from napsac.rewrite.erasure import Erasure, holds
+from napsac.rewrite.finding import Sought
+from napsac.rewrite.steps import home_of, is_synced_copy, without_synced_copies
 from napsac.store.archive import half_archived
-from napsac.store.index.page import IndexPage
+from napsac.store.index.page import IndexPage, is_index_page, peoples_blocks
 from napsac.store.readings import Readings
 from napsac.store.session import Session, writing
 from napsac.store.tree import Page, Tree
 from napsac.store.workspace import Workspace
-from napsac.text.plain import clean
-from napsac.upkeep.journals.sections import quotes
+from napsac.text.plain import clean, plural
+from napsac.upkeep.erased_lines import PageErasure
 
 _MAX_TEXT_LENGTH = 2000
 _NOTION_KEEPS = (
@@ -39,11 +41,13 @@ class FoundTitle(Result):
 
 
 class ErasePlan(Result):
-    """The lines that `erase` will remove, and the titles that it will leave."""
+    """The lines that `erase` will remove, and the titles and `synced` lines that it will leave."""
 
     text: str
+    inside_words: bool = False
     lines: list[FoundLine]
     titles: list[FoundTitle]
+    synced: list[FoundLine] = []
     warning: str | None = None
 
 
@@ -56,128 +60,138 @@ class Erased(Result):
     warning: str | None = None
 
 
-def plan_erase(memory: Memory, text: str) -> ErasePlan:
-    """Find a text, in any letter case, on every page of the memory and its archive."""
+def plan_erase(memory: Memory, text: str, *, inside_words: bool = False) -> ErasePlan:
+    """Find a text, in any letter case, on every page of the memory and its archive.
+
+    In scripts that have spaces it has to be whole words, unless `inside_words`.
+    """
     text = clean(text).strip()
     if not 0 < len(text) <= _MAX_TEXT_LENGTH or "\n" in text:
         raise InvalidInput(f"Give one line of up to {_MAX_TEXT_LENGTH:,} characters.")
-    workspace = memory.workspace
-    tree = workspace.tree()
-    pages = _read_everything(workspace, tree)
-    lines = [
-        FoundLine(page=page.name, page_id=page.id, url=page.url, line=line)
-        for page, blocks in pages.contents.items()
-        for line in _lines_holding(text, page, blocks, tree)
-    ]
-    seen = [*pages.contents, *pages.unread, *_inside(pages, "child_database")]
-    titles = [
-        FoundTitle(title=page.title, url=page.url) for page in seen if holds(page.title, text)
-    ]
-    warning = joined_warnings(pages.warning, _privacy_warning(lines, pages.contents))
-    return ErasePlan(text=text, lines=lines, titles=titles, warning=warning)
+    sought, tree = Sought(text, inside_words), memory.workspace.tree()
+    pages, from_outside = _read_everything(memory.workspace, tree)
+    lines: list[FoundLine] = []
+    synced: list[FoundLine] = []
+    exposed, in_longer_words = [], 0
+    for page, document in pages.contents.items():
+        blocks, rows = _split_off_rows(tree, page, document.blocks, sought)
+        anywhere = PageErasure(page, blocks, replace(sought, inside_words=True))
+        erasure = PageErasure(page, blocks, sought) if anywhere.lines else anywhere
+        lines += _found(page, erasure.lines + rows)
+        synced += _found(page, PageErasure(page, from_outside[page], sought).lines)
+        in_longer_words += len(anywhere.lines) - len(erasure.lines)
+        if erasure.ends_privacy:
+            exposed.append(page.name)
+    return ErasePlan(
+        text=text,
+        inside_words=inside_words,
+        lines=lines,
+        titles=_titles_holding(pages, sought),
+        synced=synced,
+        warning=joined_warnings(pages.warning, *_warnings(exposed, in_longer_words)),
+    )
+
+
+def _warnings(exposed: list[str], in_longer_words: int) -> Iterator[str]:
+    if exposed:
+        yield f"This removes the line that keeps {', '.join(exposed)} private."
+    if in_longer_words:
+        yield (
+            f"Only whole words count, which leaves {plural(in_longer_words, 'line')} with the text "
+            "inside a longer word. `--inside-words` takes those too."
+        )
 
 
 def erase(memory: Memory, plan: ErasePlan) -> Erased:
     """Remove a plan's lines and nothing else, keep no copy of them, and look again."""
-    agreed: dict[str, set[str]] = {}
+    sought = Sought(plan.text, plan.inside_words)
+    agreed: dict[tuple[str, str], set[str]] = {}
     for found in plan.lines:
-        agreed.setdefault(found.page_id, set()).add(found.line)
+        agreed.setdefault((found.page_id, found.page), set()).add(found.line)
+    page_ids = {page_id for page_id, _ in agreed}
     with writing(memory.workspace, "The erasure", remedy="erasing again finishes it") as session:
+        session.workspace.say_if_slow("Erasing", len(plan.lines) + len(agreed))
         # Even a page that no longer has the text may have an older copy in the cache.
         session.texts.cached(session.tree, session.tree.files, fresh=True)
-        removed = sum(
-            _erase_from(session, page_id, lines, plan.text) for page_id, lines in agreed.items()
-        )
-        session.texts.drop(page for page in session.tree.files if page.id in agreed)
+        files = {file.id: file for file in session.tree.files}
+        removed = 0
+        for (page_id, title), lines in agreed.items():
+            page = files.get(page_id) or Page(page_id, title, session.workspace.now(), "")
+            removed += _erase_from(session, page, sought, lines)
         session.look_again()
         # A row can hold what its file no longer does, so these are made anew from their files.
         entries = session.survey.index.by_page(session.tree.files)
         for file in session.tree.files:
             rows = entries.get(file.id, ())
-            if file.id in agreed or any(holds(row.details, plan.text) for row in rows):
+            if file.id in page_ids or any(sought.is_in(row.details) for row in rows):
                 session.read_opening(file)
-    again = plan_erase(memory, plan.text)
-    warning = joined_warnings(session.warning, again.warning, _NOTION_KEEPS)
-    return Erased(removed=removed, remaining=again.lines, titles=again.titles, warning=warning)
+    again = plan_erase(memory, plan.text, inside_words=plan.inside_words)
+    return Erased(
+        removed=removed,
+        remaining=again.lines + again.synced,
+        titles=again.titles,
+        warning=joined_warnings(session.warning, again.warning, _NOTION_KEEPS),
+    )
 
 
-def _erase_from(session: Session, page_id: str, lines: set[str], text: str) -> int:
-    """Returns how many lines go. Rows of `_index` only count here, and go when it is mended."""
-    blocks, rows = session.workspace.notion.tree(page_id), set()
-    index = session.tree.system_page(paths.INDEX)
-    if index and index.id == page_id:
-        blocks, rows = _without_rows(blocks), lines & set(_rows_holding(text, blocks))
-    erasure = Erasure(blocks, lines.__contains__)
-    session.workspace.notion.apply(erasure.steps)
-    return len(erasure.lines) + len(rows)
+def _erase_from(session: Session, page: Page, sought: Sought, agreed: set[str]) -> int:
+    """Returns how many lines go. Rows of the index only count here, and go when it is mended."""
+    session.hold_date(page)
+    own = without_synced_copies(session.workspace.read(page).blocks)
+    blocks, rows = _split_off_rows(session.tree, page, own, sought)
+    erasure = PageErasure(page, blocks, sought, agreed)
+    session.edit(page.id, erasure.steps)
+    return len(erasure.lines) + len(agreed.intersection(rows))
 
 
-def _read_everything(workspace: Workspace, tree: Tree) -> Readings[list[Block]]:
-    """Files, directories and system pages, and all the pages inside them.
+def _read_everything(
+    workspace: Workspace, tree: Tree
+) -> tuple[Readings[Document], dict[Page, list[Block]]]:
+    """The memory's own blocks, and on each page the synced copies of blocks from outside it.
 
     What else is on the root is the user's own, and no part of the memory.
     """
+    copies: dict[Page, list[Block]] = {}
+
+    def read_own(page: Page) -> Document:
+        blocks = workspace.read(page).blocks
+        copies[page] = list(filter(is_synced_copy, walk(blocks)))
+        return Document.from_blocks(without_synced_copies(blocks))
+
     system = [page for title in paths.SYSTEM_PAGES for page in tree.system_pages(title)]
-    pending = [*tree.files, *tree.directories, *system, *half_archived(tree)]
-    seen = {page.id for page in pending}
-    everything: Readings[list[Block]] = Readings({}, {})
-    while pending:
-        read = workspace.read_all(pending, lambda page: workspace.notion.tree(page.id))
-        everything.contents.update(read.contents)
-        everything.unread.update(read.unread)
-        pending = [page for page in _inside(read, "child_page") if page.id not in seen]
-        seen.update(page.id for page in pending)
-    return everything
+    top = [*tree.files, *tree.directories, *system, *half_archived(tree)]
+    pages = workspace.read_with_subpages(top, read_own)
+    own_ids = {block["id"] for page in pages.contents.values() for block in walk(page.blocks)}
+    return pages, {
+        page: [copy for copy in on_page if home_of(copy) not in own_ids]
+        for page, on_page in copies.items()
+    }
 
 
-def _inside(pages: Readings[list[Block]], kind: str) -> list[Page]:
-    return [
-        Page.from_block(block, page.id)
-        for page, blocks in pages.contents.items()
-        for block in walk(blocks)
-        if kind_of(block) == kind
-    ]
-
-
-def _lines_holding(text: str, page: Page, blocks: list[Block], tree: Tree) -> list[str]:
-    is_index = page == tree.system_page(paths.INDEX)
-    rows = _rows_holding(text, blocks) if is_index else []
-    others = _without_rows(blocks) if is_index else blocks
-    lines = Erasure(others, lambda line: holds(line, text) or quotes(line, text)).lines
-    is_system_page = is_index or page in tree.system_pages(paths.CONVENTIONS)
-    stock = _stock_lines() if is_system_page else ()
-    return [line for line in lines if line not in stock] + rows
-
-
-def _stock_lines() -> list[str]:
-    """What NAPSAC itself wrote on system pages. Its examples are about nobody."""
-    blocks = Document.from_text(f"{INTRO}\n\n{CONVENTIONS_PAGE}").blocks
-    return [line for block in blocks for line in own_text(block).split("\n")]
-
-
-def _privacy_warning(lines: list[FoundLine], pages: dict[Page, list[Block]]) -> str | None:
-    """The line that goes may be the very one that says `sync: false`."""
-    exposed = []
-    for page, blocks in pages.items():
-        going = {found.line for found in lines if found.page_id == page.id}
-        if going and Document.from_blocks(blocks).private:
-            rest = Erasure(blocks, going.__contains__).steps.preview(page.id, blocks)
-            if not Document.from_blocks(rest).private:
-                exposed.append(page.name)
-    if not exposed:
-        return None
-    return f"This also removes the line that keeps {', '.join(exposed)} private."
-
-
-def _rows_holding(text: str, blocks: list[Block]) -> list[str]:
-    """A row's path and default topic only repeat a title, so they do not count."""
+def _split_off_rows(
+    tree: Tree, page: Page, blocks: list[Block], sought: Sought
+) -> tuple[list[Block], list[str]]:
+    """On a page of the index: what people added, and the generated rows that hold the text."""
+    index = tree.system_page(paths.INDEX)
+    is_quiet_rows = "/" in page.title and is_index_page(page.title)
+    if not is_quiet_rows and not (index and index.id == page.id):
+        return blocks, []
+    # A row's path and default topic only repeat a title, so they do not count.
     rows = (entry.row for entry in IndexPage(blocks).entries)
-    return [row.path + row.listed_details for row in rows if holds(row.listed_details, text)]
+    holding = [row.path + row.listed_details for row in rows if sought.is_in(row.listed_details)]
+    return peoples_blocks(blocks), holding
 
 
-def _without_rows(blocks: list[Block]) -> list[Block]:
-    """What people added to `_index`. Its rows and headings are made from the files."""
-    index = IndexPage(blocks)
-    generated = {*index.headings, *(entry.block["id"] for entry in index.entries)}
-    own = [children_of(block) if block["id"] in generated else [block] for block in blocks]
-    return [block for group in own for block in group]
+def _found(page: Page, lines: list[str]) -> list[FoundLine]:
+    return [FoundLine(page=page.name, page_id=page.id, url=page.url, line=line) for line in lines]
+
+
+def _titles_holding(pages: Readings[Document], sought: Sought) -> list[FoundTitle]:
+    databases = [
+        Page.from_block(block, page.id)
+        for page, document in pages.contents.items()
+        for block in walk(document.blocks)
+        if kind_of(block) == "child_database"
+    ]
+    seen = [*pages.contents, *pages.unread, *databases]
+    return [FoundTitle(title=page.title, url=page.url) for page in seen if sought.is_in(page.title)]

@@ -1,12 +1,18 @@
 """Erasing a text from everywhere."""
 
+import re
+
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from napsac import to_blocks, to_markdown, upkeep
 from napsac.errors import InvalidInput
 from napsac.upkeep import erase, plan_erase
 from tests.check.helpers import add_file, block, mention, refuse
+from tests.rewrite import people
 from tests.upkeep.helpers import is_in_order
+from tests.world import World
 
 PATH = "context/notes"
 
@@ -165,10 +171,158 @@ def test_a_digests_watermark_does_not_keep_the_words(world, text, note):
     assert world.memory.get("digests/work").content.count("2026-12-25 First") == 1
 
 
-def test_the_plan_warns_when_a_file_would_stop_being_private(world):
-    world.memory.update(PATH, "---\ntags: a\nsync: false # Ottilie asked\n---\nPay\n")
-    assert f"keeps {PATH} private" in plan_erase(world.memory, "Ottilie").warning
-    assert plan_erase(world.memory, "Pay").warning is None
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("opening", "text"),
+    [
+        ("---\nsync: false\n---\n- A false alarm\n", "false"),
+        ("---\nsync: false\n---\n- In sync\n", "sync"),
+        ("---\ntags: a\nsync: false # Ottilie asked\n---\n", "Ottilie"),
+        ("---\nwho:\n  - Jo\nsync: Ottilie only\n---\n", "Ottilie"),
+        ("# Pay\n\n> sync: false, says Ottilie\n\n", "Ottilie"),
+        ("---\ntags: a\n---\n> sync: false, says Ottilie\n\nx\n\n", "Ottilie"),
+    ],
+)
+def test_a_private_file_stays_private_throughout(world, opening, text):
+    world.memory.update(PATH, f"{opening}- Diagnosed with lupus\n")
+    joined = []
+    world.wire.after_write = lambda: joined.append(world.person.get().content)
+    result = erased(world.memory, text)
+    assert result.removed and not result.remaining
+    assert joined and not any("lupus" in content for content in joined)
+    assert "Ottilie" not in everything(world)
+
+
+def test_naming_the_sync_line_removes_it_and_the_plan_says_so(world):
+    world.memory.update(PATH, "---\ntags: a\nsync: false\n---\nPay\n")
+    assert f"keeps {PATH} private" in plan_erase(world.memory, "sync: false").warning
+    erased(world.memory, "sync: false")
+    assert "Pay" in world.memory.get().content
+
+
+@pytest.mark.parametrize(
+    ("text", "going", "staying"),
+    [
+        ("Ann", ["Ann is away", "ann's desk", "(Ann)", "Ann-Marie"], ["Annual", "Hannah", "Ann2"]),
+        ("4471", ["Code 4471."], ["A4471", "44710", "1.4471"]),
+        ("Иван", ["ИВАН ушёл"], ["Иванов"]),
+        ("राम", ["राम आया"], ["रामायण"]),
+        ("田中", ["明日は田中さんと会う"], ["田んぼの中"]),
+        ("Ann", ["明日Annと会う"], ["Jo"]),
+        ("x", ["x marks it"], ["[x] done"]),
+    ],
+)
+def test_only_whole_words_count_in_scripts_that_have_spaces(world, text, going, staying):
+    world.memory.update(PATH, "".join(f"- {line}\n" for line in [*staying, *going]))
+    erased(world.memory, text)
+    assert world.memory.get(PATH).content == "".join(f"- {line}\n" for line in staying)
+
+
+def test_inside_words_is_offered_and_takes_part_of_a_token(world):
+    world.memory.update(PATH, "- Kept\n- id=xxA4471yy\n")
+    plan = plan_erase(world.memory, "A4471")
+    assert plan.lines == [] and "1 line" in plan.warning
+    assert erase(world.memory, plan_erase(world.memory, "A4471", inside_words=True)).removed == 1
+    assert world.memory.get(PATH).content == "- Kept\n"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("text", "wrapped"),
+    [
+        ("Ottilie Brandt", "We saw Ottilie\nBrandt there"),
+        ("Ottilie Brandt", "> We saw **Ottilie**\n> Brandt there"),
+        ("Ottilie Brandt", "- We saw [Ottilie](https://a.example/)\n  Brandt there"),
+        ("Ottilie Brandt", "| a |\n|---|\n| Ottilie<br>Brandt |"),
+        ("田中太郎", "明日は田中\n太郎さん"),
+    ],
+)
+def test_a_name_is_found_across_a_line_break_also_in_what_was_kept(world, text, wrapped):
+    others = "".join(f"Line {at}\n\n" for at in range(9)) + "Not Ottilie\n\nBrandt is another\n\n"
+    for content in (others + wrapped, others, others + wrapped, wrapped, others + wrapped):
+        world.memory.update(PATH, content)
+    assert erased(world.memory, text).remaining == []
+    assert not re.search("We saw|there|<br>|田中|太郎", everything(world))
+    assert world.memory.get(PATH).content.startswith(others.strip())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("text", ["line", "UTC", "before", "1", "-b"])
+def test_the_bookkeeping_of_kept_versions_stays(world, text):
+    for content in ("a\n\nb\n\nc\n\nd", "e\n\nb\n\nf", "e\n\nf"):
+        world.memory.update(PATH, content)
+    assert not [one for one in plan_erase(world.memory, text).lines if "_archive" in one.page]
+
+
+@pytest.mark.slow
+def test_a_caption_loses_a_path_that_holds_the_text_and_its_version_still_serves(world):
+    world.memory.update("contacts/ottilie", "- a\n- b\n- c\n")
+    world.memory.update("contacts/ottilie", "d", replace="c")
+    upkeep.move(world.memory, "contacts/ottilie", "contacts/client")
+    assert erased(world.memory).remaining == []
+    assert "ottilie" not in everything(world).lower()
+    upkeep.undo(world.memory, "contacts/client")
+    assert world.memory.get("contacts/client").content == "- a\n- b\n- c\n"
+
+
+@pytest.mark.parametrize("is_outside", [True, False])
+def test_a_synced_block_is_erased_only_if_its_original_is_in_the_memory(world, is_outside):
+    home = world.add_page(world.root, "Diary") if is_outside else add_file(world, "p/home", [])
+    inside = [people.paragraph("Ottilie called"), people.subpage("Inner")]
+    [original] = world.sandbox.plant(home, [people.bare("synced_block", *inside, synced_from=None)])
+    world.sandbox.plant(world.notion.children(original)[1]["id"], to_blocks("Ottilie again"))
+    source = {"type": "block_id", "block_id": original}
+    add_file(world, PATH, [people.paragraph("a"), people.bare("synced_block", synced_from=source)])
+    result = erased(world.memory)
+    left = ["Ottilie called"] if is_outside else []
+    assert [found.line for found in result.remaining] == left
+    assert result.removed == (0 if is_outside else 2)
+    assert ("Ottilie called" in world.memory.get(PATH).content) == is_outside
+
+
+def test_an_upload_loses_only_a_caption_that_holds_the_text(world):
+    add_file(world, PATH, [people.upload("image", "Ottilie, an image")])
+    erased(world.memory, "image")
+    assert world.memory.get(PATH).content == "[Image]\n"
+
+
+@pytest.mark.slow
+def test_it_does_not_renew_a_ttl(world):
+    world.memory.update(PATH, "---\nttl: 5d\n---\n- a\n- Ottilie\n")
+    world.wait(10 * 24 * 3600)
+    erased(world.memory)
+    assert PATH in repr(upkeep.plan_prune(world.memory))
+
+
+@pytest.mark.slow
+def test_it_reaches_the_rows_of_quiet_files(world):
+    world.memory.update("p/old", "---\ndescription: About Ottilie\n---\nKept\n")
+    world.wait(3 * 24 * 3600)
+    for at in range(62):
+        add_file(world, f"p/file-{at}", [block("paragraph", "Filler")])
+    world.memory.update(PATH, "a")
+    assert "Ottilie" in everything(world, world.subpages(world.id_of("_index"))[0][1])
+    assert erased(world.memory).remaining == []
+    assert "Ottilie" not in everything(world)
+
+
+pieces = [*"*_`[]()<>\\&:#|\"'%-.+{ \t\0\u00ad\u0301", "%2", "%ff", "Ann", "ß", "İ", "田", "ก", "😀"]
+pieces += ["sync", "false", "1", "@@ line 1", "\ud800"]
+odd_texts = st.lists(st.sampled_from(pieces), min_size=1, max_size=4).map("".join)
+
+
+@pytest.mark.slow
+@settings(derandomize=True, database=None, deadline=None, max_examples=30)
+@given(odd_texts, odd_texts, st.booleans())
+def test_no_text_crashes_it_or_ends_privacy(text, other, inside_words):
+    assume(text.strip() and "sync" not in text.rpartition(":")[0])
+    world = World()
+    world.memory.init()
+    page = f'---\ntags: "{other}\nsync: false\n---\nlupus\n\n- {text}\n\na {other}{text}\nb: {other}'
+    world.memory.update(PATH, page)
+    world.memory.update(PATH, f"{page}\n\n| {text} |\n|---|".replace("\na ", "\nc "))
+    erase(world.memory, plan_erase(world.memory, text, inside_words=inside_words))
+    assert "lupus" not in world.memory.get().content
 
 
 def test_an_erased_header_row_leaves_an_empty_one(world):
