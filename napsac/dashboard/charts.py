@@ -15,7 +15,8 @@ from napsac.text.plain import plural
 from napsac.upkeep.journals.totals import add_up
 
 _STEPS = 100
-_SHORTEST_SPAN = timedelta(days=7)
+_DAY = timedelta(days=1)
+_SHORTEST_SPAN = 7 * _DAY
 
 
 class Growth(NamedTuple):
@@ -47,7 +48,8 @@ class Journal(NamedTuple):
 def growth(pages: list[Page], files: dict[Page, File], today: date) -> Growth:
     # An imported or restored file is older than its page.
     births = sorted(min(p.created.date(), files[p].day if p in files else today) for p in pages)
-    start = min([*births, today - _SHORTEST_SPAN]) - timedelta(days=1)
+    first = min([*births, today - _SHORTEST_SPAN])
+    start = max(first, date.min + _DAY) - _DAY
     days = (start + (today - start) * step / _STEPS for step in range(_STEPS + 1))
     return Growth(start, [bisect_right(births, day) for day in days])
 

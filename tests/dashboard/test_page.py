@@ -10,7 +10,7 @@ from napsac.cli import run
 from napsac.dashboard import write_dashboard
 from napsac.errors import InvalidInput
 from tests.bent import bend, failure
-from tests.dashboard.helpers import PRIVATE, live_in, page_of, section
+from tests.dashboard.helpers import PRIVATE, live_in, page_of, plant_files, section
 from tests.world import DAY, MINUTE, World
 
 pytestmark = pytest.mark.slow
@@ -142,6 +142,24 @@ def test_each_page_is_read_once_and_nothing_is_written(world, tmp_path):
     page_of(world, tmp_path)
     assert max(Counter(str(request.url) for request in world.wire.requests).values()) == 1
     assert not world.wire.writes
+
+
+def test_files_whose_rows_are_quiet_are_listed_like_any_other(world, tmp_path):
+    world.memory.update("notes/health", f"{PRIVATE}- Zebra\n")
+    plant_files(world, 70).memory.update("context/general", "- Keeps house")
+    assert "_index/contacts" in world.titles(world.id_of("_index"))
+    page = page_of(world, tmp_path)
+    assert max(Counter(str(request.url) for request in world.wire.requests).values()) == 1
+    assert all(f"{path} " in section(page, "files") for path in world.paths())
+    assert "zebra" not in page.lower()
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "9999-12-31", "2026-13-45"])
+def test_any_date_that_a_person_types_can_be_shown(world, tmp_path, day):
+    header = f"---\nupdated: {day}\nimported: 2026-12-25\nttl: {day}\n---\n"
+    world.memory.update("now/odd", f"{header}- It is 2 ({day}; was 1 from {day})\n")
+    world.memory.update("journal/odd", f"- {day} €0\n- {day} -$5\n")
+    assert "now/odd" in section(page_of(world, tmp_path), "files")
 
 
 def test_only_its_owner_can_read_it_also_over_an_older_page(world, tmp_path):
