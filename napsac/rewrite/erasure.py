@@ -85,7 +85,9 @@ class Erasure:
 
     def _visit_text(self, block: Block) -> None:
         body, lines = body_of(block), self._lines_of(block)
-        changes = self._changes(block, "rich_text", lines, _source(block) if len(lines) == 1 else "")
+        changes = self._changes(
+            block, "rich_text", lines, _source(block) if len(lines) == 1 else ""
+        )
         changes |= self._caption_changes(block)
         if not changes:
             return

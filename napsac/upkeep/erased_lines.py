@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from functools import cache
 
+from napsac.format import paths
 from napsac.format.rules import CONVENTIONS_PAGE, earlier_conventions
 from napsac.markdown.blocks import make_block, own_text, walk
 from napsac.markdown.document import Document
@@ -15,7 +16,6 @@ from napsac.store.patches import PLACE
 from napsac.store.privacy import asks_to_publish
 from napsac.store.tree import Page, is_titled
 from napsac.store.versions import CONTINUES, label_in
-from napsac.format import paths
 from napsac.upkeep.journals.sections import quotes
 
 _PRIVATE = "sync: false"

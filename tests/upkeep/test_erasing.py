@@ -306,7 +306,17 @@ def test_it_reaches_the_rows_of_quiet_files(world):
     assert "Ottilie" not in everything(world)
 
 
-pieces = [*"*_`[]()<>\\&:#|\"'%-.+{ \t\0\u00ad\u0301", "%2", "%ff", "Ann", "ß", "İ", "田", "ก", "😀"]
+pieces = [
+    *"*_`[]()<>\\&:#|\"'%-.+{ \t\0\u00ad\u0301",
+    "%2",
+    "%ff",
+    "Ann",
+    "ß",
+    "İ",
+    "田",
+    "ก",
+    "😀",
+]
 pieces += ["sync", "false", "1", "@@ line 1", "\ud800"]
 odd_texts = st.lists(st.sampled_from(pieces), min_size=1, max_size=4).map("".join)
 
@@ -318,7 +328,9 @@ def test_no_text_crashes_it_or_ends_privacy(text, other, inside_words):
     assume(text.strip() and "sync" not in text.rpartition(":")[0])
     world = World()
     world.memory.init()
-    page = f'---\ntags: "{other}\nsync: false\n---\nlupus\n\n- {text}\n\na {other}{text}\nb: {other}'
+    page = (
+        f'---\ntags: "{other}\nsync: false\n---\nlupus\n\n- {text}\n\na {other}{text}\nb: {other}'
+    )
     world.memory.update(PATH, page)
     world.memory.update(PATH, f"{page}\n\n| {text} |\n|---|".replace("\na ", "\nc "))
     erase(world.memory, plan_erase(world.memory, text, inside_words=inside_words))

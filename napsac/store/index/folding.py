@@ -76,7 +76,11 @@ class Listed:
             return Rank.OPEN
         if self.row.expired(self.today):
             return Rank.ENDED
-        ranks = {paths.NOW: Rank.OPEN, paths.PROFILES: Rank.PROFILE, housekeeping.DRAFTS: Rank.DRAFT}
+        ranks = {
+            paths.NOW: Rank.OPEN,
+            paths.PROFILES: Rank.PROFILE,
+            housekeeping.DRAFTS: Rank.DRAFT,
+        }
         return ranks.get(self.directory, Rank.ORDINARY)
 
     @property
