@@ -38,7 +38,10 @@ def check(
     ] = None,
     dry_run: DryRun = False,
     format: Annotated[
-        Format, typer.Option(help="github gives annotations, and a step summary in Actions.")
+        Format,
+        typer.Option(
+            metavar="text|json|github", help="github gives annotations and a step summary."
+        ),
     ] = Format.text,
 ) -> None:
     """Find what is wrong in the memory, and say how to mend it. Exits 1 if errors remain."""

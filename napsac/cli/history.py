@@ -60,7 +60,10 @@ def undo(
 
 def erase(
     context: typer.Context,
-    text: Annotated[str, typer.Argument(help="Found in any letter case, inside words too.")],
+    text: Annotated[str, typer.Argument(help="Whole words, in any letter case.")],
+    inside_words: Annotated[
+        bool, typer.Option("--inside-words", help="Match inside longer words too.")
+    ] = False,
     yes: Yes = False,
     dry_run: DryRun = False,
     format: OutputFormat = Format.text,
@@ -69,7 +72,7 @@ def erase(
     from napsac import upkeep
 
     with opened(context) as memory:
-        plan = upkeep.plan_erase(memory, text)
+        plan = upkeep.plan_erase(memory, text, inside_words=inside_words)
         warn(plan.warning)
         if format is Format.json:
             show_json(plan.as_json())
@@ -78,7 +81,11 @@ def erase(
                 show(f"{found.page}: {found.line}")
             for page in plan.titles:
                 show(f"In a title, to be changed in Notion: {page.title}  {page.url}")
+            for found in plan.synced:
+                show(f"Synced into {found.page}, to be changed in Notion: {found.line}")
         count = plural(len(plan.lines), "line")
+        if plan.synced and not plan.lines:
+            raise typer.Exit(0 if dry_run else ERROR)
         if not plan.lines:
             say("No line holds that text.")
         elif not dry_run and (yes or confirm(f"Remove {count} for good?")):

@@ -25,7 +25,7 @@ def note(
     type: Annotated[str, typer.Option(help=f"Any word, such as {', '.join(NOTE_TYPES)}.")] = "note",
     day: Annotated[
         datetime | None,
-        typer.Option("--date", formats=["%Y-%m-%d"], metavar="DAY", help="When, if not today."),
+        typer.Option("--date", formats=["%Y-%m-%d"], metavar="DATE", help="When, if not today."),
     ] = None,
     encoding: Encoding = None,
     dry_run: DryRun = False,
@@ -52,10 +52,10 @@ def total(
     context: typer.Context,
     journal: Annotated[str, typer.Argument(help="The journal's name, such as spending.")],
     since: Annotated[
-        str | None, typer.Option(metavar="DAY", help="From this day or month, or 30d ago.")
+        str | None, typer.Option(metavar="DATE", help="From this day or month, or 30d ago.")
     ] = None,
     until: Annotated[
-        str | None, typer.Option(metavar="DAY", help="Up to and including this day or month.")
+        str | None, typer.Option(metavar="DATE", help="Up to and including this day or month.")
     ] = None,
     type: Annotated[str | None, typer.Option(help="Only the notes of this type.")] = None,
     by: Annotated[
@@ -81,8 +81,12 @@ def digest(
         str | None,
         typer.Option("--with", metavar="COMMAND", help="A model command that reads stdin."),
     ] = None,
-    timeout: Annotated[float, typer.Option(help="Seconds that the command may take.")] = 120,
-    budget: Annotated[int, typer.Option(help="Tokens per section.")] = DIGEST_SECTION_TOKENS,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How long the command may take.")
+    ] = 120,
+    budget: Annotated[
+        int, typer.Option(metavar="TOKENS", help="The size of a section.")
+    ] = DIGEST_SECTION_TOKENS,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Start from the first note.")] = False,
     dry_run: DryRun = False,
     format: OutputFormat = Format.text,

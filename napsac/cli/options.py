@@ -50,7 +50,7 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would be done
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 Encoding = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="How to read text that is not Unicode, such as cp1250."),
+    typer.Option(metavar="NAME", help="How to read text that is not UTF-8, such as cp1250."),
 ]
 FilePath = Annotated[str, typer.Argument(metavar="PATH", help="A file, such as projects/ledger.")]
 

@@ -59,7 +59,8 @@ class Erasure:
                 self.steps.update(block["id"], kind_of(block), **changes)
         elif own := address or body.get("expression"):
             # A bookmark, an equation or a linked image is one line, with its caption.
-            if self._goes([Run(f"{own} "), *from_rich_text(body.get("caption"))]):
+            line = [Run(f"{own} "), *from_rich_text(body.get("caption"))]
+            if self._goes(line):
                 self.steps.deletes.append(block["id"])
 
     def _picks(self, lines: list[Line], source: str = "") -> dict[int, Line]:

@@ -47,7 +47,7 @@ class ErasePlan(Result):
     inside_words: bool = False
     lines: list[FoundLine]
     titles: list[FoundTitle]
-    synced: list[FoundLine] = []
+    synced: list[FoundLine]
     warning: str | None = None
 
 

@@ -49,3 +49,16 @@ def test_output_is_utf8_whatever_the_console(tmp_path):
         *PROGRAM, "--sandbox", tmp_path / "local.db", "get", "a/b", PYTHONIOENCODING="ascii"
     )
     assert done.stdout == "日本\n".encode()
+
+
+def test_the_help_groups_commands_by_task(napsac):
+    code, out, _ = napsac("-h")
+    assert code == 0 and "Take back:\n  history " in out and "...\n" not in out.partition("\n")[2]
+
+
+@pytest.mark.parametrize(
+    "usage", ["note [OPTIONS] PROJECT TEXT", "export [OPTIONS] [DIR]", "forget [OPTIONS] PATH..."]
+)
+def test_arguments_are_spelled_as_they_are_typed(napsac, usage):
+    code, out, _ = napsac(usage.split()[0], "-h")
+    assert code == 0 and out.startswith(f"Usage: napsac {usage}\n") and "<str>" not in out

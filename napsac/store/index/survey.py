@@ -131,9 +131,10 @@ class Survey:
         """
         is_writing = any(self.found.get(file.id) != file.edited for file in self.tree.files)
         for one in files:
-            if one.entries and one.entries[0].written < one.file.edited:
-                if one.entries[0].subpage or (is_writing and one.file.id in self.doubted_ids):
-                    yield one
+            if not one.entries or one.entries[0].written >= one.file.edited:
+                continue
+            if one.entries[0].subpage or (is_writing and one.file.id in self.doubted_ids):
+                yield one
 
     def index_is_behind(self) -> bool:
         self.index.open_all()
