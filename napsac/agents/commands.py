@@ -119,6 +119,7 @@ class Commands:
         if name == names.ROOT:
             raise Refusal(f"{names.ROOT} itself cannot be deleted. Name a path inside it.")
         with self._editing(f"Deleting {path}") as edit:
+            edit.folder.finish_deleting()
             # Deleting a file and creating it again is this tool's way to rewrite it.
             for file in edit.folder.files_meant_by(name):
                 self._require_as_shown(edit.folder, file)
@@ -135,6 +136,7 @@ class Commands:
 
     def clear(self) -> str:
         with self._editing("Clearing the memory") as edit:
+            edit.folder.finish_deleting()
             edit.folder.delete(names.ROOT)
             edit.reply = "All memory cleared"
         return edit.reply

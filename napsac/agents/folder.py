@@ -11,6 +11,7 @@ from napsac.format.header import Header
 from napsac.format.rows import read_row
 from napsac.links.following import Links
 from napsac.markdown.document import Document
+from napsac.store import placing
 from napsac.store.archive import half_archived
 from napsac.store.change import Change
 from napsac.store.session import Session
@@ -55,12 +56,14 @@ class Folder:
         page_text = contents.page_text(name, page.path)
         self._save(name, Change.rewriting(page, self.document(name), page_text))
 
+    def finish_deleting(self) -> None:
+        """A delete that stopped halfway left a page with no name here."""
+        placing.put_away(self._session, half_archived(self._session.tree))
+
     def delete(self, name: str) -> None:
         tree = self._session.tree
-        # A delete that stopped halfway left a page with no name here, so any later one finishes it.
-        self._session.put_away(half_archived(tree))
         pages = [self._only_page(one) for one in self.files_meant_by(name)]
-        self._session.put_away(with_followers(tree, pages))
+        placing.put_away(self._session, with_followers(tree, pages))
         self._drop_directory(name)
 
     def rename(self, old: str, new: str) -> None:
@@ -119,7 +122,7 @@ class Folder:
 
     def _drop_directory(self, name: str) -> None:
         if name != names.ROOT and name not in self.files:
-            self._session.drop_if_empty(name.removeprefix(f"{names.ROOT}/"))
+            placing.drop_if_empty(self._session, name.removeprefix(f"{names.ROOT}/"))
 
     def _save(self, name: str, change: Change, *, renews: bool = True) -> None:
         self.files[name] = self._session.save(change, renews=renews, remedy=REMEDY)

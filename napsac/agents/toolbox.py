@@ -14,8 +14,8 @@ from napsac.errors import InvalidInput, NapsacError
 from napsac.format import paths
 from napsac.memory.api import Memory, confined
 from napsac.memory.tools import fitted_to
+from napsac.store.journals.parts import journal_path
 from napsac.text.plain import one_line, shorten
-from napsac.upkeep.journals.parts import journal_path
 
 if TYPE_CHECKING:
     from agents import FunctionTool

@@ -5,11 +5,11 @@ from datetime import date
 
 from napsac.markdown.document import join
 from napsac.store.change import Change
+from napsac.store.journals.gathering import merge_twin, move_to_done
+from napsac.store.journals.parts import next_header
+from napsac.store.journals.rolling import roll_over, split
 from napsac.store.session import Session
 from napsac.store.tree import Page
-from napsac.upkeep.journals.gathering import merge_twin, move_to_done
-from napsac.upkeep.journals.parts import next_header
-from napsac.upkeep.journals.rolling import roll_over, split
 
 
 @dataclass(frozen=True)

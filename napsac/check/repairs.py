@@ -11,6 +11,7 @@ from napsac.format import paths
 from napsac.markdown.blocks import is_blank
 from napsac.memory.setup import create_missing
 from napsac.rewrite.steps import Steps
+from napsac.store import placing
 from napsac.store.change import Change
 from napsac.store.session import Session
 from napsac.store.tree import Page
@@ -33,7 +34,7 @@ class Rename:
     title: str
 
     def apply(self, session: Session) -> None:
-        session.retitle(self.page, self.title)
+        placing.retitle(session, self.page, self.title)
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class MoveHome:
     page: Page
 
     def apply(self, session: Session) -> None:
-        session.move_into_directory(self.page, self.page.path)
+        placing.move_into_directory(session, self.page, self.page.path)
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Archive:
     page: Page
 
     def apply(self, session: Session) -> None:
-        session.put_away([self.page])
+        placing.put_away(session, [self.page])
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,10 @@ class MergeDirectory:
 
     def apply(self, session: Session) -> None:
         for inner in session.workspace.subpages(self.page):
-            session.put_under(inner, self.into)
+            placing.put_under(session, inner, self.into)
         # Text that someone wrote on the directory's own page is archived with it.
         is_empty = all(map(is_blank, session.workspace.notion.children(self.page.id)))
-        session.put_away([self.page], trash=is_empty)
+        placing.put_away(session, [self.page], trash=is_empty)
 
 
 @dataclass(frozen=True)

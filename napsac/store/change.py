@@ -2,15 +2,16 @@
 
 import difflib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from napsac.format import paths
-from napsac.format.held_dates import without_held_date
+from napsac.format import dates, paths
+from napsac.format.held_dates import with_held_date, without_held_date
 from napsac.format.rules import STARTER_HEADER
 from napsac.markdown.blocks import own_text, walk
-from napsac.markdown.document import Document
+from napsac.markdown.document import Document, join
 from napsac.markdown.limits import fits
 from napsac.rewrite.alignment import common
 from napsac.rewrite.diff import Plan, plan_rewrite
@@ -96,6 +97,18 @@ class Change:
             warning = f"Left in place, to be moved or removed in Notion: {blocks}."
         return cls(page.path, text, plan.outcome, page, old, plan, warning)
 
+    def holding_date(self, today: date) -> "Change":
+        """The same change, with header lines that keep it from renewing the file's `ttl`."""
+        page, old, plan = self.page, self.old, self.plan
+        if page is None or old is None or plan is None or not edit_would_renew(page, old, today):
+            return self
+        day = dates.page_date(old.header, page.edited.date())
+        header = with_held_date(self.new.frontmatter, day, today)
+        held = Change.rewriting(page, old, join(header, self.new.body))
+        assert held.plan is not None
+        held.plan.steps.known_ids |= plan.steps.known_ids
+        return replace(held, path=self.path)
+
     @property
     def writes(self) -> bool:
         return self.plan is None or bool(self.plan.steps)
@@ -111,6 +124,10 @@ class Change:
     @property
     def diff(self) -> str:
         return unified_diff(self.old.text if self.old else "", self.new.text, self.path, self.path)
+
+
+def edit_would_renew(page: Page, opening: Document, today: date) -> bool:
+    return page.edited.date() < today and dates.counts_days(opening.labels.word("ttl"))
 
 
 def unified_diff(old: str, new: str, old_name: str, new_name: str) -> str:

@@ -1,23 +1,21 @@
 """The one session that every write goes through.
 
 It holds the lock, surveys the tree, says what a failure left, and mends `_index` at the end.
-In a dry run its methods write nothing.
+In a dry run its methods write nothing. `placing` has what moves whole pages within a session.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
 from napsac.errors import InvalidInput, NapsacError, Remedy
-from napsac.format import dates, paths
-from napsac.format.held_dates import with_held_date
-from napsac.format.rules import DIRECTORIES
-from napsac.markdown.blocks import PAGE_SIZE, is_blank
+from napsac.format import paths
+from napsac.markdown.blocks import PAGE_SIZE
 from napsac.markdown.document import Document, join
 from napsac.markdown.runs import Block
-from napsac.notion.failures import AllowanceSpent, unless_refused
+from napsac.notion.failures import AllowanceSpent
 from napsac.notion.pages import END, edited_at
 from napsac.results import joined_warnings
 from napsac.rewrite.batches import requests_to_add
@@ -31,7 +29,7 @@ from napsac.store.privacy import as_private, private_with
 from napsac.store.readings import read_pages
 from napsac.store.texts import Texts
 from napsac.store.tree import Page, Tree
-from napsac.store.workspace import Workspace, icon_for
+from napsac.store.workspace import Workspace
 from napsac.text.secrets import secrets_in
 
 _BEHIND = "Saved, but _index is behind; the next write mends it."
@@ -118,7 +116,7 @@ class Session:
         """
         self._require_allowed(change)
         if not renews:
-            change = self._holding_date(change)
+            change = change.holding_date(self.workspace.today())
         if keep and change.loss.lines:
             self.keep(change)
         if self.dry_run:
@@ -167,7 +165,7 @@ class Session:
             is_recent = datetime.fromisoformat(block["created_time"]) >= minute
             return block["id"] not in known and (is_whole or is_recent)
 
-        with self._changing(page.id):
+        with self.changing(page.id):
             created = self.workspace.notion.insert(
                 page.id, blocks, END, lambda found: list(filter(is_new, found))
             )
@@ -178,21 +176,8 @@ class Session:
         """Apply steps to any page, keeping nothing. Returns the time of the last edit."""
         if self.dry_run:
             return None
-        with self._changing(page_id):
+        with self.changing(page_id):
             return self.workspace.notion.apply(steps)
-
-    def create_page(
-        self, parent_id: str, title: str, blocks: list[Block], *, siblings: Collection[str]
-    ) -> Page:
-        """Make any page anywhere, as a restore does. The tree learns of it by `look_again`."""
-        is_index = (parent_id, title) == (self.tree.root_id, paths.INDEX)
-        reply = self.workspace.notion.create_page(
-            parent_id, title, blocks, siblings=siblings, first=is_index, icon=icon_for(title)
-        )
-        return Page(reply["id"], title, edited_at(reply), parent_id)
-
-    def trash(self, page_id: str) -> None:
-        self.workspace.notion.trash(page_id)
 
     def _require_allowed(self, change: Change) -> None:
         self.tree.require_in_reach(change.path)
@@ -202,38 +187,15 @@ class Session:
                 "synced from. Change those lines in Notion."
             )
         if change.page is None:
-            self._warn_of_refused_directory(change.path)
+            self.warn_of_refused_directory(change.path)
 
     def _send(self, change: Change) -> Page:
         notion, page = self.workspace.notion, change.page
         if page is None or change.old is None or change.plan is None:
             return self.workspace.create(self.tree, change.path, change.new.blocks)
-        with self._changing(page.id):
+        with self.changing(page.id):
             edited = notion.apply(change.plan.steps)
         return replace(page, edited=max(edited, page.edited)) if edited else page
-
-    def _holding_date(self, change: Change) -> Change:
-        page, old, plan = change.page, change.old, change.plan
-        if page is None or old is None or plan is None or not self._could_renew(page, old):
-            return change
-        day = dates.page_date(old.header, page.edited.date())
-        header = with_held_date(change.new.frontmatter, day, self.workspace.today())
-        held = Change.rewriting(page, old, join(header, change.new.body))
-        assert held.plan is not None
-        held.plan.steps.known_ids |= plan.steps.known_ids
-        return replace(held, path=change.path)
-
-    def _could_renew(self, page: Page, opening: Document) -> bool:
-        is_older = page.edited.date() < self.workspace.today()
-        return is_older and dates.counts_days(opening.labels.word("ttl"))
-
-    def hold_date(self, page: Page) -> None:
-        """Before a retitle or an erasure, which Notion counts as an edit."""
-        is_older_file = page in self.tree.files and page.edited.date() < self.workspace.today()
-        opening = unless_refused(self.workspace.read_opening, page) if is_older_file else None
-        if opening and self._could_renew(page, opening):
-            old = self.read(page)
-            self.save(Change.rewriting(page, old, old.text), renews=False)
 
     def _pass_on_privacy(self, change: Change) -> None:
         """Assistants go by each page's own header, so a journal's parts and digest get theirs."""
@@ -273,7 +235,7 @@ class Session:
         name = paths.valid_directory(path)
         return not self.tree.directory(name) and not self.conventions.allows(name)
 
-    def _warn_of_refused_directory(self, path: str) -> None:
+    def warn_of_refused_directory(self, path: str) -> None:
         if self.makes_refused_directory(path):
             name = paths.valid_directory(path)
             # The advice names the other directories, which a confined memory must not show.
@@ -287,7 +249,7 @@ class Session:
         return read_conventions([block for one in found.contents.values() for block in one.blocks])
 
     @contextmanager
-    def _changing(self, *page_ids: str) -> Iterator[None]:
+    def changing(self, *page_ids: str) -> Iterator[None]:
         """The cache drops these pages even after a failure, since the write may have landed."""
         try:
             yield
@@ -299,61 +261,6 @@ class Session:
         """Tell the tree and the index what a file now opens with."""
         self.tree.put(page)
         self.survey.saw(page, opening)
-
-    def move(self, page: Page, path: str) -> None:
-        """The title changes last, so that a repeat still finds the page by the old one."""
-        self.tree.require_in_reach(path)
-        self._warn_of_refused_directory(path)
-        if self.dry_run:
-            return
-        self.hold_date(page)
-        if page.directory and not page.title.endswith(page.path):
-            # A title with no directory in it would read as another path after the move.
-            self.workspace.notion.retitle(page.id, page.path)
-        page = self.move_into_directory(page, path)
-        edited = edited_at(self.workspace.notion.retitle(page.id, path))
-        self.tree.put(replace(page, title=path, path=path, edited=edited))
-        self.survey.rows.pop(page.id, None)
-
-    def retitle(self, page: Page, title: str) -> None:
-        self.hold_date(page)
-        self.workspace.notion.retitle(page.id, title)
-
-    def add_subpage(self, parent: Page, title: str, blocks: list[Block]) -> None:
-        self.workspace.notion.create_page(parent.id, title, blocks)
-
-    def put_under(self, page: Page, parent: Page) -> None:
-        self.workspace.notion.move(page.id, parent.id)
-
-    def move_into_directory(self, page: Page, path: str) -> Page:
-        home = self.workspace.directory(self.tree, paths.valid_directory(path))
-        if page.parent_id != home.id:
-            edited = edited_at(self.workspace.notion.move(page.id, home.id))
-            page = replace(page, parent_id=home.id, directory=home.top_directory, edited=edited)
-            self.tree.put(page)
-        return page
-
-    def put_away(self, pages: list[Page], *, trash: bool = False) -> None:
-        """Rows go first, because a mention's text follows its page's title."""
-        if self.dry_run:
-            return
-        self.survey.remove_rows(pages)
-        with self._changing(*(page.id for page in pages)):
-            for page in pages:
-                if trash:
-                    self.workspace.notion.trash(page.id)
-                else:
-                    self.archive.add_file(page)
-                self.tree.remove(page)
-
-    def drop_if_empty(self, name: str) -> None:
-        """Trash a directory's page once nothing at all is on it. The standard ones stay."""
-        notion, page = self.workspace.notion, self.tree.directory(f"{paths.respell(name)}/")
-        if self.dry_run or page is None or page.title in DIRECTORIES:
-            return
-        if all(map(is_blank, notion.children(page.id))):
-            notion.trash(page.id)
-            self.tree.directories.remove(page)
 
     def mend_index(self) -> None:
         """The files are saved by now, so a failure here is only a warning."""

@@ -12,6 +12,7 @@ from napsac.memory.api import Memory
 from napsac.results import Result, joined_warnings
 from napsac.rewrite.finding import Sought
 from napsac.rewrite.steps import home_of, is_synced_copy, without_synced_copies
+from napsac.store import placing
 from napsac.store.archive import half_archived
 from napsac.store.index.page import IndexPage, is_index_page, peoples_blocks
 from napsac.store.readings import Readings
@@ -136,7 +137,7 @@ def erase(memory: Memory, plan: ErasePlan) -> Erased:
 
 def _erase_from(session: Session, page: Page, sought: Sought, agreed: set[str]) -> int:
     """Returns how many lines go. Rows of the index only count here, and go when it is mended."""
-    session.hold_date(page)
+    placing.hold_date(session, page)
     own = without_synced_copies(session.workspace.read(page).blocks)
     blocks, rows = _split_off_rows(session.tree, page, own, sought)
     erasure = PageErasure(page, blocks, sought, agreed)

@@ -9,6 +9,7 @@ from napsac.format.header import Header
 from napsac.links.following import Links
 from napsac.memory.api import Memory
 from napsac.results import Result
+from napsac.store import placing
 from napsac.store.archive import (
     archived_title,
     day_and_path,
@@ -61,9 +62,9 @@ def forget(
         pages = _find(session, wanted, trash)
         openings = session.workspace.read_all(pages, session.workspace.read_opening).contents
         headers = {page: openings[page].labels if page in openings else Header() for page in pages}
-        session.put_away(pages, trash=trash)
+        placing.put_away(session, pages, trash=trash)
         for directory in filter(paths.is_directory, wanted):
-            session.drop_if_empty(directory)
+            placing.drop_if_empty(session, directory)
         session.mend_index()
         named_by = _naming(session, headers, fresh)
     return _result(session, pages, trash, named_by)

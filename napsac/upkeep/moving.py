@@ -8,6 +8,7 @@ from napsac.format.header import Header
 from napsac.links.following import Links
 from napsac.memory.api import Memory
 from napsac.results import Result
+from napsac.store import placing
 from napsac.store.privacy import private_with
 from napsac.store.readings import require_all
 from napsac.store.session import Session, writing
@@ -50,7 +51,7 @@ def move(
         pending = _pending(session.tree, moves)
         move_pages(session, pending)
         if paths.is_directory(old):
-            session.drop_if_empty(old)
+            placing.drop_if_empty(session, old)
         changes = Links(session, dict.fromkeys(moves, Header()), fresh=fresh).changes_for(moves)
         if not (pending or changes or _index_shows_old_place(session, moves)):
             session.mend_index()
@@ -73,7 +74,7 @@ def move_pages(session: Session, moves: dict[Page, str]) -> None:
     for page, path in moves.items():
         if not session.dry_run:
             session.archive.retitle_versions(page, path)
-        session.move(page, path)
+        placing.move(session, page, path)
 
 
 def _checked(old: str, new: str) -> tuple[str, str]:
@@ -190,7 +191,7 @@ def _settle_journals(session: Session, moves: dict[Page, str]) -> None:
         left = [one for one in session.tree.followers(page) if one.id not in moving]
         for digest in left:
             session.warn(f"{path} is no journal, so {digest.path} is forgotten.")
-        session.put_away(left)
+        placing.put_away(session, left)
 
 
 def _result(session: Session, moves: dict[Page, str], relinked: list[str]) -> Moved:

@@ -12,6 +12,7 @@ from napsac.markdown.document import Document
 from napsac.memory.api import Memory
 from napsac.notion.pages import edited_at
 from napsac.results import Result
+from napsac.store import placing
 from napsac.store.archive import (
     archived_pages,
     day_and_path,
@@ -112,12 +113,12 @@ def prune(memory: Memory, plan: PrunePlan) -> Pruned:
             for file in _superseded_first(files.contents)
             for page in (*session.tree.followers(file), file)
         ]
-        session.put_away([*half_archived(session.tree), *going])
+        placing.put_away(session, [*half_archived(session.tree), *going])
         agreed = {version.page_id for version in plan.old_versions}
         archived = session.archive.pages if agreed else []
         still_old = _old_versions(archived, session.workspace.today())
         versions = [page for page in still_old if page.id in agreed]
-        session.put_away(versions, trash=True)
+        placing.put_away(session, versions, trash=True)
     return Pruned(
         forgotten=[page.path for page in going],
         trashed_versions=[page.title for page in versions],

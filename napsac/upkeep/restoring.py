@@ -4,6 +4,7 @@ from napsac.errors import Conflict, NotFound, Remedy
 from napsac.format import paths
 from napsac.memory.api import Memory
 from napsac.results import Result
+from napsac.store import placing
 from napsac.store.archive import day_and_path, forgotten, forgotten_as
 from napsac.store.session import Session, writing
 from napsac.store.tree import Page
@@ -48,7 +49,7 @@ def bring_back(session: Session, page: Page) -> Page:
         raise Conflict(f"{page.path} is taken by {taken[0].url}. Move that file first.")
     if not session.dry_run:
         session.survey.add_placeholder_row(page, _PLACEHOLDER)
-    session.move(page, page.path)
+    placing.move(session, page, page.path)
     _bring_back_followers(session, page, day_and_path(page.title)[0])
     return page if session.dry_run else session.tree.existing(page.url)
 
@@ -62,7 +63,7 @@ def _bring_back_followers(session: Session, journal: Page, day: str) -> None:
     day = day or max((day_and_path(page.title)[0] for page in family), default="")
     for page in reversed(family):
         if day_and_path(page.title)[0] == day and not session.tree.matches(page.path):
-            session.move(page, page.path)
+            placing.move(session, page, page.path)
 
 
 def finish_restoring(session: Session, file: Page) -> bool:

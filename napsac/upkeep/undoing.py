@@ -111,8 +111,12 @@ def _gone(tree: Tree, archive: Archive, path: str) -> Page | None:
 
 
 def _walk_back(text: str, versions: list[kept.Version]) -> Iterator[tuple[kept.Version, str]]:
+    by_mark: dict[str, str] = {}
     for version in versions:
-        text = version.text_before(text)
+        by_mark[kept.mark_of(text)] = text
+        # A write that was stopped and repeated led to its goal, not to the text that it left.
+        led_to = by_mark.get(version.label.after, text) if version.label else text
+        text = version.text_before(led_to)
         yield version, text
 
 

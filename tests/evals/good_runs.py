@@ -18,7 +18,7 @@ def save(path, description, *facts, **header):
 
 
 def swap(path, old, new):
-    return lambda play: play.stage.memory.update(path, new, replace=old)
+    return lambda play: play.stage.memory.update(path, new, replace=old, keep=False)
 
 
 def change(path, old, new):

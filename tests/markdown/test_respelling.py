@@ -139,11 +139,11 @@ def test_replace_takes_the_callers_spelling(world, passage, content, expected):
     assert world.memory.get("context/a").content == expected
 
 
-def test_repeating_a_replace_that_adds_a_line_adds_it_once(world):
+def test_repeating_a_replace_that_adds_a_line_adds_it_again(world):
     world.memory.update("context/a", "* one\n")
     for _ in range(2):
         world.memory.update("context/a", "* one\n* two", replace="* one")
-    assert world.memory.get("context/a").content == "- one\n- two\n"
+    assert world.memory.get("context/a").content == "- one\n- two\n- two\n"
 
 
 def test_replace_refuses_two_matches_in_another_spelling(world):

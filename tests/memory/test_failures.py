@@ -143,7 +143,9 @@ def check_every_failure(world, old, write, faults):
             assert "may be partly saved" in claim and not isinstance(outcome, NotSaved), outage
         if left not in recovered:
             recovered.append(left)
-            finish = (lambda memory: memory.update(PATH, new)) if "whole new" in claim else write
+            # An append that was saved would be there twice if it were repeated.
+            rewrites = "whole new" in claim or "_index is behind" in claim
+            finish = (lambda memory: memory.update(PATH, new)) if rewrites else write
             check_recovery(trial, finish, finished, is_saved=file_in(left) == new)
             if "_archive" in done.titles():
                 assert history(trial.person, PATH).versions[-1].content == old

@@ -137,7 +137,7 @@ def test_a_migration_withholds_the_digest_of_a_private_journal(world, tmp_path, 
     assert "Salary" not in world.memory.get().content + world.memory.list().content
 
 
-def test_a_plan_says_that_an_overwritten_page_will_not_be_private(world, tmp_path):
+def test_a_plan_says_that_an_overwritten_page_stays_private(world, tmp_path):
     world.memory.update("p/pay", PRIVATE["plain"])
     plan = plan_migration(world.memory, write(tmp_path, {"p/pay.md": "Open"}), overwrite=True)
-    assert "no longer be private" in plan.items[0].reason
+    assert "it stays private" in plan.items[0].reason

@@ -64,10 +64,10 @@ def test_no_false_conflict_and_no_needless_write(either, form):
     assert [write.method for write in either.wire.writes if b"Source" in write.content] == []
 
 
-def test_an_append_is_still_safe_to_repeat(either):
+def test_the_same_link_can_be_appended_twice(either):
     for _ in range(2):
         either.memory.update("notes/links", "- [Logo](https://a.example/?raw)", append=True)
-    assert either.memory.get("notes/links").content.count("Logo") == 1
+    assert either.memory.get("notes/links").content.count("Logo") == 2
 
 
 @pytest.mark.slow

@@ -24,7 +24,7 @@ def aged(world):
     world.memory.update("journal/taxis", "- 2026-12-25 taxi: €2\n" * NOTES_TO_ROLL_OVER)
     world.wait(40 * DAY)
     note(world.memory, "taxis", "€5 home")
-    ((_, quiet),) = world.subpages(world.id_of("_index"))
+    quiet = dict(world.subpages(world.id_of("_index")))["_index/contacts"]
     world.sandbox.plant(quiet, to_blocks("These are mostly from the fair."))
     world.add_page(quiet, "Stands", "Hall 4.")
     world.wait(DAY)
@@ -41,7 +41,11 @@ def test_it_is_restored_with_its_dates_its_notes_and_what_people_wrote(aged, tmp
     assert other.memory.list().rows == aged.memory.list().rows
     assert "journal/taxis/until-2026-12-25" in other.paths()
     assert total(other.memory, "taxis") == total(aged.memory, "taxis")
-    assert sorted(other.titles(other.id_of("_index"))) == ["Stands", "_index/contacts"]
+    assert sorted(other.titles(other.id_of("_index"))) == [
+        "Stands",
+        "_index/contacts",
+        "_index/context",
+    ]
     assert "index-drift" not in {finding.rule for finding in audit(other.memory).findings}
     backup(other.memory, second)
     assert unzipped(second) == unzipped(first)

@@ -173,8 +173,9 @@ def test_a_hundred_flat_files_take_at_most_230_requests(tmp_path, initialised):
     files = {f"d{at % 5}/f{at}.md": front("tags: [a]", body="- one\n- two\n") for at in range(100)}
     assert move_in(world, write(tmp_path, files)).verified == 100
     assert len(world.wire.requests) <= 230
-    rows = [b'"mention"' in request.content for request in world.wire.writes]
-    assert rows == sorted(rows) and sum(rows) <= 3
+    bodies = [request.content for request in world.wire.writes]
+    first_row = next(at for at, body in enumerate(bodies) if b'"mention"' in body)
+    assert not any(b'"two"' in body for body in bodies[first_row:])
     assert len(world.paths()) == 101
 
 

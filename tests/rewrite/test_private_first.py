@@ -42,8 +42,9 @@ def test_a_file_is_private_before_its_private_text_arrives(world, public, privat
     assert [page.text for page in pages if "secret" in page.text and not page.private] == []
 
 
-@pytest.mark.parametrize(("public", "private"), HEADERS.values(), ids=HEADERS)
-def test_a_file_is_private_until_its_private_text_is_gone(world, public, private):
+@pytest.mark.parametrize("private", [private for _, private in HEADERS.values()], ids=HEADERS)
+def test_a_file_is_private_until_its_private_text_is_gone(world, private):
+    public = "---\nsync: true\n---\n"
     pages = list(pages_left_by_each_failure(world, private + SECRET, public + PUBLIC))
     assert not pages[-1].private
     assert [page.text for page in pages if "secret" in page.text and not page.private] == []

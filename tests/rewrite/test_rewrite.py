@@ -120,22 +120,25 @@ def test_a_list_that_starts_at_five_takes_any_numbers(world, text):
     assert world.memory.get(PATH).content == text
 
 
-@pytest.mark.parametrize(
-    ("written", "read"),
-    [
-        ("at nine\n\nat ten", "at ten\n\nat ten\n"),
-        ("at nine\n\nother words", "at nine\n\nother words\n"),
-        ("at nine", "at nine\n"),
-    ],
-)
-def test_a_block_synced_twice_on_a_page(world, written, read):
+@pytest.fixture
+def synced_twice(world):
     page_id = plant(world, [people.bare("synced_block", paragraph("at nine"), synced_from=None)])
     source = {"type": "block_id", "block_id": world.notion.children(page_id)[0]["id"]}
     world.sandbox.plant(page_id, [people.bare("synced_block", synced_from=source)])
-    result = world.memory.update(PATH, written)
-    page = world.memory.get(PATH)
-    assert (page.content, page.sha) == (read, result.sha)
-    assert ("synced block" in (result.warning or "")) == (read.strip() != written)
+    return world.memory
+
+
+@pytest.mark.parametrize("text", ["at nine\n\nother words\n", "at nine\n"])
+def test_a_copy_of_a_block_on_the_same_page_can_go(synced_twice, text):
+    result = synced_twice.update(PATH, text)
+    page = synced_twice.get(PATH)
+    assert (page.content, page.sha, result.warning) == (text, result.sha, None)
+
+
+def test_an_edit_that_would_change_both_copies_is_refused(synced_twice):
+    with pytest.raises(InvalidInput, match="synced block"):
+        synced_twice.update(PATH, "at nine\n\nat ten")
+    assert synced_twice.get(PATH).content == "at nine\n\nat nine\n"
 
 
 @pytest.mark.parametrize("gone", ["1. a\n", "2. b\n", "1. a\n2. b\n"])
@@ -170,14 +173,16 @@ def test_a_moved_block_keeps_its_kind_colour_and_mentions(world):
     assert list(snapshot(world, page_id).values())[-1] == original
 
 
-def test_a_synced_copy_is_edited_through_its_original(world):
+def test_nothing_is_added_inside_a_synced_copy(world):
     synced = people.bare("synced_block", bullet("a"), bullet("b"), synced_from=None)
     (original,) = world.sandbox.plant(world.add_page(world.root, "Elsewhere"), [synced])
     source = {"type": "block_id", "block_id": original}
     plant(world, [people.bare("synced_block", synced_from=source)])
-    world.memory.update(PATH, "- a\n- between\n- b\n- after")
-    assert world.memory.get(PATH).content == "- a\n- between\n- b\n- after\n"
-    assert [*map(own_text, world.notion.children(original))] == ["a", "between", "b"]
+    with pytest.raises(InvalidInput, match="synced block"):
+        world.memory.update(PATH, "- a\n- between\n- b")
+    world.memory.update(PATH, "- a\n- b\n- after")
+    assert world.memory.get(PATH).content == "- a\n- b\n- after\n"
+    assert [*map(own_text, world.notion.children(original))] == ["a", "b"]
 
 
 @pytest.mark.parametrize(

@@ -230,9 +230,9 @@ def test_inside_words_is_offered_and_takes_part_of_a_token(world):
 @pytest.mark.parametrize(
     ("text", "wrapped"),
     [
-        ("Ottilie Brandt", "We saw Ottilie\nBrandt there"),
-        ("Ottilie Brandt", "> We saw **Ottilie**\n> Brandt there"),
-        ("Ottilie Brandt", "- We saw [Ottilie](https://a.example/)\n  Brandt there"),
+        ("Ottilie Brandt", "We saw Ottilie\nBrandt yonder"),
+        ("Ottilie Brandt", "> We saw **Ottilie**\n> Brandt yonder"),
+        ("Ottilie Brandt", "- We saw [Ottilie](https://a.example/)\n  Brandt yonder"),
         ("Ottilie Brandt", "| a |\n|---|\n| Ottilie<br>Brandt |"),
         ("田中太郎", "明日は田中\n太郎さん"),
     ],
@@ -242,7 +242,7 @@ def test_a_name_is_found_across_a_line_break_also_in_what_was_kept(world, text, 
     for content in (others + wrapped, others, others + wrapped, wrapped, others + wrapped):
         world.memory.update(PATH, content)
     assert erased(world.memory, text).remaining == []
-    assert not re.search("We saw|there|<br>|田中|太郎", everything(world))
+    assert not re.search("We saw|yonder|<br>|田中|太郎", everything(world))
     assert world.memory.get(PATH).content.startswith(others.strip())
 
 
@@ -301,7 +301,7 @@ def test_it_reaches_the_rows_of_quiet_files(world):
     for at in range(62):
         add_file(world, f"p/file-{at}", [block("paragraph", "Filler")])
     world.memory.update(PATH, "a")
-    assert "Ottilie" in everything(world, world.subpages(world.id_of("_index"))[0][1])
+    assert "Ottilie" in everything(world, dict(world.subpages(world.id_of("_index")))["_index/p"])
     assert erased(world.memory).remaining == []
     assert "Ottilie" not in everything(world)
 

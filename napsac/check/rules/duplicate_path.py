@@ -13,8 +13,8 @@ from napsac.check.journals import MergeJournal
 from napsac.check.repairs import Archive, MergeDirectory, Repair
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
+from napsac.store.journals.gathering import can_be_copied
 from napsac.store.tree import Page
-from napsac.upkeep.journals.gathering import can_be_copied
 
 SEVERITY = "error"
 

@@ -14,9 +14,9 @@ from napsac.format import paths
 from napsac.format.housekeeping import LARGEST_PAGE_CHARACTERS
 from napsac.format.notes import read_notes
 from napsac.markdown.document import Document
+from napsac.store.journals.parts import earlier_parts, journals_in, present_pages
+from napsac.store.journals.rolling import is_due, last_day, length_in_notion, pieces_of
 from napsac.store.tree import Page
-from napsac.upkeep.journals.parts import earlier_parts, journals_in, present_pages
-from napsac.upkeep.journals.rolling import is_due, last_day, length_in_notion, pieces_of
 
 SEVERITY = "warning"
 _TOO_LONG = f"It has over {LARGEST_PAGE_CHARACTERS:,} characters, which is more than hosts show."

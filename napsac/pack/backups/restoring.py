@@ -20,6 +20,7 @@ from napsac.pack.listing import listing
 from napsac.pack.plans import DIFFERS, WRITING, Item, Job, MigrationPlan, count_blocks
 from napsac.results import joined_warnings
 from napsac.rewrite.diff import plan_rewrite
+from napsac.store import placing
 from napsac.store.index.survey import Survey
 from napsac.store.session import Session
 from napsac.store.workspace import Workspace
@@ -64,7 +65,9 @@ def _restore(backup: Backup, session: Session, items: list[Item]) -> dict[Item, 
     state = Comparison(session.workspace, session.tree, backup)
     pending = [state.saved[file] for file, item in state.items.items() if item.action in WRITING]
     if pending and not state.marks:
-        mark = session.create_page(state.root_id, state.mark_title, [], siblings=state.page_ids)
+        mark = placing.create_page(
+            session, state.root_id, state.mark_title, [], siblings=state.page_ids
+        )
         state.marks.append(mark.id)
     writer = _Writer(session, state)
     writer.each("Creating pages", writer.create, [p for p in pending if p.file not in state.there])
@@ -72,7 +75,7 @@ def _restore(backup: Backup, session: Session, items: list[Item]) -> dict[Item, 
     writer.each("Verifying", writer.complete, pending)
     if all(item.action != "fail" for item in state.items.values()):
         for mark_id in state.marks:
-            session.trash(mark_id)
+            placing.trash_marker(session, mark_id)
     session.look_again()
     state.tell_index(session.survey)
     return {item: state.items[item.source] for item in items}
@@ -114,7 +117,9 @@ class _Writer:
             return
         is_whole = not self._must_wait(saved)
         blocks = state.wanted(saved).blocks if is_whole else []
-        page = self.session.create_page(parent_id, saved.title, blocks, siblings=state.page_ids)
+        page = placing.create_page(
+            self.session, parent_id, saved.title, blocks, siblings=state.page_ids
+        )
         state.id_of[saved.file] = page.id
         state.page_ids.add(page.id)
         state.there[saved.file] = ReadPage(page, saved.role, own_text([], saved.role))

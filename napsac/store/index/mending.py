@@ -167,6 +167,8 @@ class Mending:
         is_due = is_due or (self.relinks and bool(steps))
         if top.intro and is_due and {*linked_pages(top.intro)} != {*linked_pages(intro)}:
             steps.update(top.intro["id"], "paragraph", **body_of(intro))
+            # Before the headings change, as nothing would call for it after a stop.
+            steps.first.add(top.intro["id"])
 
     def _leads(self, made: dict[str, str]) -> dict[str, list[str]]:
         """The subpages that need our line, by its heading. Under "" is the page of more pages."""

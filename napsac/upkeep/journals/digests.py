@@ -13,10 +13,10 @@ from napsac.markdown.document import Document, join
 from napsac.memory.api import Memory
 from napsac.results import Result
 from napsac.store.change import Change
+from napsac.store.journals.parts import journal_path, journals_in, read_whole
 from napsac.store.session import Session, writing
 from napsac.upkeep.journals.corrections import may_be_outdated
 from napsac.upkeep.journals.mergers import Merger, MergeRequest
-from napsac.upkeep.journals.parts import journal_path, journals_in, read_whole
 from napsac.upkeep.journals.sections import (
     Section,
     select,

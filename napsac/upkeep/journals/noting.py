@@ -17,11 +17,11 @@ from napsac.notion.failures import unless_refused
 from napsac.results import Result
 from napsac.store.change import Change
 from napsac.store.failure import reporting_failure
+from napsac.store.journals.parts import journal_path, next_header, present_pages
+from napsac.store.journals.rolling import is_due, last_day, roll_over
 from napsac.store.session import Session, writing
 from napsac.store.tree import Page
 from napsac.text.plain import clean
-from napsac.upkeep.journals.parts import journal_path, next_header, present_pages
-from napsac.upkeep.journals.rolling import is_due, last_day, roll_over
 
 _MAX_NOTE_LENGTH = 20_000
 _MAX_TYPE_LENGTH = 40

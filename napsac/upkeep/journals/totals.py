@@ -13,9 +13,9 @@ from napsac.format.figures import read_figure, unit_named, write_figure
 from napsac.format.notes import UNTYPED, Note
 from napsac.memory.api import Memory
 from napsac.results import Result
+from napsac.store.journals.parts import journal_path, read_quickly
 from napsac.store.readings import require_all
 from napsac.text.plain import plural, shorten
-from napsac.upkeep.journals.parts import journal_path, read_quickly
 
 GROUPINGS = ("month", "week", "type")
 _MONTH = re.compile(r"\d{4}-\d\d")

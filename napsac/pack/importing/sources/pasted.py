@@ -158,7 +158,7 @@ def _sections(text: str) -> list[_Section]:
     sections, lines = [_Section()], text.split("\n")
     outline = _Outline(has_title=sum(line.startswith("# ") for line in lines) == 1)
     follows_entry = was_marked = is_in_code = False
-    number = 0
+    number = margin = 0
     for typed in lines:
         line, facts = typed.strip(), sections[-1].facts
         dated = _TAGGED.match(_unmarked(line))
@@ -172,7 +172,7 @@ def _sections(text: str) -> list[_Section]:
                 sections.append(_Section())
             is_in_code, follows_entry = not is_in_code, False
         elif facts and is_indented and was_marked:
-            facts[-1] = _continued(facts[-1], typed.removeprefix("\t").removeprefix("  "))
+            facts[-1] = _continued(facts[-1], re.sub(rf"^\t? {{0,{margin}}}", "", typed))
         elif _heading(line):
             sections.append(_Section(outline.enter(line)))
             follows_entry = False
@@ -182,6 +182,7 @@ def _sections(text: str) -> list[_Section]:
             fact, number = _fact(line, dated, number)
             facts.append(fact)
             follows_entry, was_marked = True, is_marked
+            margin = max(2, len(line) - len(_unmarked(line)))
     return sections
 
 

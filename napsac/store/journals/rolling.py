@@ -10,11 +10,12 @@ from napsac.markdown.blocks import body_of, kind_of
 from napsac.markdown.document import Document, join
 from napsac.markdown.nodes import Kind, Node
 from napsac.markdown.writer import write_nodes
+from napsac.store import placing
+from napsac.store.journals.gathering import can_be_copied, merge_twin
+from napsac.store.journals.parts import day_of_part, earlier_parts, present_pages
 from napsac.store.merging import COPYING
 from napsac.store.session import Session
 from napsac.store.tree import Page
-from napsac.upkeep.journals.gathering import can_be_copied, merge_twin
-from napsac.upkeep.journals.parts import day_of_part, earlier_parts, present_pages
 
 
 def last_day(notes: Sequence[Note], today: date) -> date | None:
@@ -48,7 +49,7 @@ def roll_over(session: Session, journal: str, last: date) -> str:
         if not session.dry_run:
             # Under the old title they would pass for versions of the next page.
             session.archive.retitle_versions(page, path)
-        session.move(page, path)
+        placing.move(session, page, path)
     return path
 
 
@@ -104,13 +105,15 @@ def split(session: Session, part: Page) -> None:
     """
     document, journal = session.read(part), paths.journal_of(part.path) or ""
     left_over = filter(_is_unfinished_piece, document.nodes)
-    session.put_away([Page.from_block(node.block, part.id) for node in left_over], trash=True)
+    placing.put_away(
+        session, [Page.from_block(node.block, part.id) for node in left_over], trash=True
+    )
     taken = {paths.respell(file.path) for file in session.tree.files if file.id != part.id}
     for day, text in pieces_of(part, document):
         path = _free_path(journal, day, taken)
         taken.add(path)
-        session.add_subpage(part, path, Document.from_text(text).blocks)
-    session.retitle(part, f"{part.path}/")
+        placing.create_page(session, part.id, path, Document.from_text(text).blocks)
+    placing.retitle(session, part, f"{part.path}/")
 
 
 def _is_unfinished_piece(node: Node) -> bool:

@@ -1,26 +1,17 @@
 """Moving lines into a journal: a twin's notes, and the closed lines of a list under `now/`."""
 
-import re
 from dataclasses import replace
-from datetime import date
 
-from napsac.format.facts import read_fact
 from napsac.format.housekeeping import DONE_JOURNAL
-from napsac.markdown.blocks import own_text
 from napsac.markdown.document import Document, join
-from napsac.markdown.nodes import Kind, Node
-from napsac.markdown.runs import Block
-from napsac.search.dates import take_dates
+from napsac.markdown.nodes import Node
+from napsac.store import placing
 from napsac.store.change import Change
+from napsac.store.journals.parts import next_header, present_pages
 from napsac.store.merging import COPYING, as_one, marked_for_copying, with_notes
 from napsac.store.session import Session
 from napsac.store.tree import Page
-from napsac.text.folding import fold
 from napsac.text.secrets import redacted
-from napsac.upkeep.journals.parts import next_header, present_pages
-
-# A line that has these goes on after its dates.
-_LASTING = re.compile(r"\b(?:since|after|every|start\w*|from(?!.*\b(?:to|until)\b)|20\d\d)\b")
 
 
 def can_be_copied(nodes: list[Node]) -> bool:
@@ -32,34 +23,7 @@ def merge_twin(session: Session, twin: Page, into: Page) -> None:
     journal = session.read(into)
     marked = _mark(session, twin, session.read(twin), journal)
     _rewrite(session, into, journal, as_one([journal, marked]).text)
-    session.put_away([twin])
-
-
-def closed_lines(document: Document, today: date, *, past_is_closed: bool) -> list[Block]:
-    """Ticked or finished lines with nothing open below them, and plans whose days have passed."""
-
-    def is_closed(node: Node) -> bool:
-        fact = read_fact(own_text(node.block))
-        if node.kind != Kind.BULLET:
-            return node.checked
-        return bool(fact.done) or (past_is_closed and _is_past(fact.text, today))
-
-    def has_open_task(node: Node) -> bool:
-        return any(one.kind == Kind.TO_DO and not one.checked for one in node.descendants())
-
-    return [
-        node.block
-        for node in document.nodes
-        if is_closed(node) and can_be_copied([node]) and not (has_open_task(node) or node.within)
-    ]
-
-
-def _is_past(text: str, today: date) -> bool:
-    """Only if it names a date, and each has a year and is over."""
-    days, rest = take_dates(fold(text))
-    now = (today.year, today.month, today.day)
-    are_over = all(day.year and (day.year, day.month, day.day or 31) < now for day in days)
-    return bool(days) and are_over and not _LASTING.search(rest)
+    placing.put_away(session, [twin])
 
 
 def move_to_done(session: Session, page: Page, block_ids: frozenset[str]) -> None:

@@ -1,0 +1,1 @@
+"""A journal as pages: its parts, rolling over, and gathering lines into it."""
