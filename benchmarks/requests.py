@@ -28,7 +28,6 @@ DIRECTORIES = ("context", "projects", "profiles", "contacts")
 PATH = "projects/file-1"
 LATENCY_SECONDS = 0.1
 REQUESTS_A_MINUTE = 180
-REWRITE_TARGET = 20
 # How long a round stays open for more requests, unless it fills first.
 _ROUND_SECONDS = 0.05
 
@@ -196,7 +195,7 @@ def print_long_jobs(sandboxes: dict[int, Sandbox]) -> None:
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name, requests in count_rewrites(sandboxes[SIZES[0]]).items():
         both = f"{cells(requests)} | {cells(requests)}"  # Writes do not use the cache.
-        print(f"| {name} a 200-line page | {SIZES[0]} | {both} | {REWRITE_TARGET} |")
+        print(f"| {name} a 200-line page | {SIZES[0]} | {both} | |")
     for files, jobs in groupby(LONG_JOBS, key=lambda job: job.files):
         sandbox = sandboxes[files]
         with tempfile.TemporaryDirectory() as directory:

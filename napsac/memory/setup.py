@@ -13,10 +13,9 @@ from napsac.notion.pages import title_of
 from napsac.store.change import Change
 from napsac.store.conventions import read_conventions
 from napsac.store.session import Session, writing
+from napsac.store.starter import STARTER
 from napsac.store.tree import Tree, is_titled
 from napsac.store.workspace import Workspace
-
-STARTER = rules.STARTER_HEADER.frontmatter + "\n"
 
 
 def missing_pages(tree: Tree) -> list[str]:

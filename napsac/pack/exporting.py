@@ -12,7 +12,6 @@ from napsac.markdown.blocks import SUBPAGES, body_of, kind_of, walk
 from napsac.markdown.document import Document, join
 from napsac.memory.api import Memory
 from napsac.memory.reading import under_heading
-from napsac.memory.setup import STARTER
 from napsac.pack import provenance
 from napsac.pack.disk.destination import write_files
 from napsac.pack.disk.entries import folder_entries
@@ -21,6 +20,7 @@ from napsac.pack.listing import listing
 from napsac.results import Result, joined_warnings
 from napsac.store.privacy import shareable
 from napsac.store.readings import require_all
+from napsac.store.starter import is_starter
 from napsac.store.tree import Page
 from napsac.text.plain import one_line, plural
 
@@ -78,7 +78,7 @@ def _read(memory: Memory) -> dict[Page, Document]:
     pages = sorted(tree.files, key=lambda page: (page.path, -page.edited.timestamp()))
     files = workspace.read_all(pages, workspace.read)
     require_all(tree.unlisted | files.unread, "Nothing was exported, as")
-    return {page: document for page, document in files.contents.items() if document.text != STARTER}
+    return {page: document for page, document in files.contents.items() if not is_starter(document)}
 
 
 def _not_exported(files: dict[Page, Document]) -> str | None:

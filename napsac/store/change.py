@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from napsac.format import dates, paths
 from napsac.format.held_dates import with_held_date, without_held_date
-from napsac.format.rules import STARTER_HEADER
 from napsac.markdown.blocks import own_text, walk
 from napsac.markdown.document import Document, join
 from napsac.markdown.limits import fits
 from napsac.rewrite.alignment import common
 from napsac.rewrite.diff import Plan, plan_rewrite
 from napsac.store.privacy import as_private
+from napsac.store.starter import is_starter
 from napsac.store.tree import Page
 from napsac.text.plain import check_size
 
@@ -31,7 +31,7 @@ class Loss(NamedTuple):
 
     @classmethod
     def between(cls, old: Document, new: Document) -> "Loss":
-        if old.frontmatter == STARTER_HEADER and not old.body:
+        if is_starter(old):
             return cls([], [])
         header = without_held_date(old.frontmatter)
         in_header = _lost("\n".join(header.lines) if header else "", "\n".join(new.header.lines))

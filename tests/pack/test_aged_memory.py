@@ -1,5 +1,6 @@
 """A memory with quiet rows and a journal that has rolled over, out and back in."""
 
+import json
 from datetime import date
 
 import pytest
@@ -31,6 +32,13 @@ def aged(world):
     return world
 
 
+def _in_any_order(file):
+    """A page that a person put under a subpage of `_index` is restored one level higher."""
+    texts = unzipped(file)
+    pages = json.loads(texts.pop("napsac-backup.json"))["pages"]
+    return texts, sorted(pages, key=lambda page: page["file"])
+
+
 def test_it_is_restored_with_its_dates_its_notes_and_what_people_wrote(aged, tmp_path):
     first, second = tmp_path / "first.zip", tmp_path / "second.zip"
     pages = backup(aged.memory, first).pages
@@ -48,7 +56,7 @@ def test_it_is_restored_with_its_dates_its_notes_and_what_people_wrote(aged, tmp
     ]
     assert "index-drift" not in {finding.rule for finding in audit(other.memory).findings}
     backup(other.memory, second)
-    assert unzipped(second) == unzipped(first)
+    assert _in_any_order(second) == _in_any_order(first)
     assert move_in(other, first).count("unchanged") == pages and not other.wire.writes
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from napsac.check.findings import Problem
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
-from napsac.memory.setup import STARTER
+from napsac.store.starter import is_starter
 
 SEVERITY = "warning"
 
@@ -16,5 +16,5 @@ SEVERITY = "warning"
 def check(snapshot: Snapshot) -> Iterator[Problem]:
     for page, document in snapshot.files.items():
         is_new_page = any(map(paths.is_earlier_part, document.header.items("related")))
-        if not document.body and document.text != STARTER and not is_new_page:
+        if not document.body and not is_starter(document) and not is_new_page:
             yield Problem(page, "It is empty.", "Fill it or forget it.")

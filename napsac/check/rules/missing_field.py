@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from napsac.check.findings import Problem
 from napsac.check.snapshot import Snapshot
 from napsac.format import paths
-from napsac.format.rules import STARTER_HEADER
+from napsac.store.starter import has_starter_header
 
 SEVERITY = "error"
 
 
 def check(snapshot: Snapshot) -> Iterator[Problem]:
     for page, document in snapshot.files.items():
-        is_starter = page.path == paths.GENERAL and document.header == STARTER_HEADER
-        if is_starter or page.path.startswith((paths.JOURNAL, paths.DIGESTS)):
+        is_ours = page.path == paths.GENERAL and has_starter_header(document)
+        if is_ours or page.path.startswith((paths.JOURNAL, paths.DIGESTS)):
             continue
         for key in snapshot.conventions.settings["required fields"]:
             if not document.header.items(key):

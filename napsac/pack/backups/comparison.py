@@ -8,12 +8,12 @@ from napsac.errors import Conflict, InvalidInput
 from napsac.format import dates, rules
 from napsac.format.rows import INTRO
 from napsac.markdown.document import Document
-from napsac.memory.setup import STARTER
 from napsac.pack import provenance
 from napsac.pack.backups.layout import Backup, SavedPage, undated_sha
 from napsac.pack.backups.pages import ReadPage, read_every_page
 from napsac.pack.plans import Action, Item
 from napsac.store.index.survey import Survey
+from napsac.store.starter import STARTER
 from napsac.store.tree import Tree
 from napsac.store.workspace import Workspace
 
@@ -58,7 +58,8 @@ class Comparison:
             return item_for(saved, "create")
         is_same = undated_sha(there.document) == undated_sha(wanted)
         # Once a restore has ended, a later date is somebody's own edit.
-        if is_same and (has_date(saved, there) or not self.marks):
+        is_settled = not self.marks and not _is_untouched(there.document)
+        if is_same and (has_date(saved, there) or is_settled):
             return item_for(saved, "unchanged")
         if not self.marks and _is_untouched(there.document):
             return item_for(saved, "create", "in place of what init wrote")

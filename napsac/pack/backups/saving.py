@@ -16,13 +16,13 @@ from napsac.markdown.document import Document
 from napsac.markdown.placeholders import placeholder
 from napsac.markdown.runs import Block
 from napsac.memory.api import Memory
-from napsac.memory.setup import STARTER
 from napsac.pack.backups.layout import VERSION, Backup, Manifest, SavedPage, ZipNames, read_backup
 from napsac.pack.backups.pages import DIRECTORY, ReadPage, read_every_page
 from napsac.pack.disk.destination import check_files, write_files
 from napsac.pack.disk.source import open_source
 from napsac.pack.listing import listing
 from napsac.results import Result
+from napsac.store.starter import STARTER
 from napsac.store.tree import Tree
 from napsac.text.plain import plural
 
@@ -89,7 +89,7 @@ def _refuse_if_most_is_lost(earlier: Backup, new: Backup, path: Path) -> None:
     """A file that was moved still has its text, and one that was edited still has its title."""
     now = {page.title: new.texts[page.file] for page in new.files if new.texts[page.file]}
     texts = set(now.values())
-    held = [page for page in earlier.files if earlier.texts[page.file]]
+    held = [page for page in earlier.files if earlier.texts[page.file] not in ("", STARTER)]
     lost = [
         one.title for one in held if one.title not in now and earlier.texts[one.file] not in texts
     ]
@@ -125,15 +125,13 @@ def _contents(pages: list[ReadPage], left_out: list[str]) -> Backup:
         text = Document(header, [], document.body_blocks).text
         texts[file_of[page.id]] = to_file_links(text, file_of)
         mentioned = (file_of.get(page_id) for page_id, _ in mentions(document.header_blocks))
-        # The starter page is known by its text, which a restored date would change.
-        is_dated = bool(page.path) and text != STARTER
         saved.append(
             SavedPage(
                 file=file_of[page.id],
                 title=page.title,
                 parent=file_of.get(page.parent_id),
                 role=one.role,
-                date=dates.page_date(document.header, page.edited.date()) if is_dated else None,
+                date=dates.page_date(document.header, page.edited.date()) if page.path else None,
                 header_mentions=tuple(filter(None, mentioned)),
             )
         )

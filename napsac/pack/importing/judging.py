@@ -5,10 +5,10 @@ from dataclasses import replace
 from napsac.format import dates
 from napsac.markdown.document import Document, join
 from napsac.markdown.respelling import altered_lines
-from napsac.memory.setup import STARTER
 from napsac.pack import provenance
 from napsac.pack.importing.found import SourceFile
 from napsac.pack.plans import WRITING, Action, Item
+from napsac.store.starter import STARTER, is_starter
 from napsac.store.tree import Page
 from napsac.text.plain import plural, shorten
 from napsac.text.secrets import redacted
@@ -34,7 +34,7 @@ def judge(file: SourceFile, pages: list[Page], there: Document | None, overwrite
         return item_for(file, "conflict", f"{links} have one title; merge them in Notion")
     if there is None:
         return item_for(file, "create")
-    if there.text == STARTER:
+    if is_starter(there):
         return item_for(file, "create", "in place of the starter page")
     if there.header.word(provenance.IMPORTED) == provenance.UNFINISHED:
         if provenance.holds_only(there, _written_on_the_way(file)):

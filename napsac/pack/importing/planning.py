@@ -4,7 +4,6 @@ from functools import partial
 
 from napsac.format import paths, rules
 from napsac.markdown.document import Document
-from napsac.memory.setup import STARTER
 from napsac.pack.disk.source import Source
 from napsac.pack.importing.earlier_runs import follow_pages, page_finder
 from napsac.pack.importing.found import Found, LeftOut, SourceFile
@@ -14,6 +13,7 @@ from napsac.pack.importing.writing import move_in, set_up_pages
 from napsac.pack.plans import WRITING, Item, Job, MigrationPlan, count_blocks
 from napsac.pack.provenance import UNFINISHED
 from napsac.store.index.survey import Survey
+from napsac.store.starter import STARTER
 from napsac.store.tree import Tree
 from napsac.store.workspace import Workspace
 from napsac.text.secrets import find_secrets

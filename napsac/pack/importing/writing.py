@@ -5,7 +5,7 @@ from datetime import date
 
 from napsac.errors import InvalidInput, NotionError, NotSaved, WriteFailed
 from napsac.markdown.document import Document
-from napsac.memory.setup import STARTER, create_missing, missing_pages
+from napsac.memory.setup import create_missing, missing_pages
 from napsac.pack.importing.earlier_runs import page_finder
 from napsac.pack.importing.found import SourceFile
 from napsac.pack.importing.judging import alteration, item_for, judge
@@ -14,6 +14,7 @@ from napsac.pack.provenance import UNFINISHED
 from napsac.rewrite.batches import whole_prefix
 from napsac.store.change import Change
 from napsac.store.session import Session
+from napsac.store.starter import is_starter
 from napsac.store.tree import Page, Tree
 
 
@@ -70,7 +71,7 @@ class _Mover:
         self, file: SourceFile, page: Page | None, there: Document | None, *, overwrites: bool
     ) -> str | None:
         """Returns what is wrong, unless the page reads back as the file."""
-        if there is not None and there.text == STARTER:
+        if there is not None and is_starter(there):
             # Mark the page as ours first. Otherwise a stopped run would leave our text under the
             # starter's header, and the next run would take that for somebody's edit.
             page, there = self._save(file, page, there, replace(file, body="").text(UNFINISHED))
