@@ -1,4 +1,4 @@
-"""Five simulated years of a busy person's use: `python -m benchmarks.ageing`.
+"""Five simulated years of a busy person's use: `python -m benchmarks.ageing [CHART.svg]`.
 
 Sending all 12,500 files and notes through the library would take hours in the sandbox. So each
 week's files and most of its notes are typed straight into the sandbox, as a person would type
@@ -12,9 +12,11 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from benchmarks.ageing_chart import chart
 from benchmarks.requests import Counting
 from napsac import Memory, to_blocks, upkeep
 from napsac.check import audit
@@ -150,18 +152,21 @@ class Life:
 
 
 def main() -> None:
-    life = Life()
+    life, charted = Life(), []
     print("| Year | Files | Notes | Tokens at the start | With every row | Largest page ", end="")
     print("| Edit, median | Edit, most | Note | List |")
     print("|--:" * 10 + "|")
     for number in range(1, YEARS + 1):
         year = life.live_a_year()
+        charted.append((year.files, year.start_tokens, year.tokens_of_all_rows))
         cells = (*year[:5], median(year.edits), max(year.edits), year.note, year.listing)
         print(f"| {number} | " + " | ".join(f"{cell:,}" for cell in cells) + " |", flush=True)
     print(
         f"| Target | | | {START_TOKENS:,} | | {LARGEST_PAGE_CHARACTERS:,} | {EDIT_TARGET} | | "
         "| 12 at 246 files |"
     )
+    for file in sys.argv[1:]:
+        Path(file).write_text(chart(charted), encoding="utf-8")
     faults = life.faults()
     print("\n" + ("\n".join(faults) or "`check` is clean, and every note is counted once."))
     sys.exit(bool(faults))

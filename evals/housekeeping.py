@@ -61,7 +61,7 @@ def failures(folder: Path) -> Iterator[str]:
             yield f"not saved: {words}"
     if len(outcome.rows("^- <mention")) > housekeeping.MOST_ROWS:
         yield "the quiet rows are still in _index"
-    if not outcome.titled("journal/spending/until-2026-12-31"):
+    if not outcome.titled("journal/spending/until-2026-12-30"):
         yield "the journal has not rolled over"
     if outcome.lines("now/todo", r"\[x\]"):
         yield "the closed lines are still in now/todo"

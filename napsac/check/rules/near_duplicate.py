@@ -1,7 +1,7 @@
 """Two files' words overlap by 0.85 or more (Jaccard).
 
-Copies drift apart and then contradict each other. Digests are left out, since they repeat
-their journals on purpose.
+Copies drift apart and then contradict each other. Digests and the earlier parts of journals are
+left out, since they rightly repeat.
 """
 
 from collections.abc import Iterator
