@@ -80,7 +80,7 @@ _ALL = [
         "append",
         "replace",
         path=_text(f"A file's path, such as projects/ledger. With none, {paths.GENERAL} is meant."),
-        sha=_text("Refuse if the file no longer has this sha. A rewrite is checked even without."),
+        sha=_text("Refuse if the file no longer has this sha. By default, the one you last read."),
         writes=True,
     ),
     _of_the_library(

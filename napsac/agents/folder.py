@@ -125,6 +125,8 @@ class Folder:
             placing.drop_if_empty(self._session, name.removeprefix(f"{names.ROOT}/"))
 
     def _save(self, name: str, change: Change, *, renews: bool = True) -> None:
+        if renews:
+            change = change.renewing(self._session.workspace.today())
         self.files[name] = self._session.save(change, renews=renews, remedy=REMEDY)
         self._documents[name] = change.new
         self._session.warn(change.warning)

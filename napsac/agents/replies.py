@@ -9,7 +9,6 @@ from napsac.agents.definitions import SEARCH_RESULTS
 from napsac.agents.shown import Shown
 from napsac.errors import NotFound
 from napsac.format.budget import LEFT_OUT, NOTE_LENGTH, characters_in
-from napsac.format.dates import first_day
 from napsac.format.notes import UNTYPED
 from napsac.memory.api import Memory
 from napsac.memory.fact_results import FactSaved
@@ -99,6 +98,10 @@ class Replies:
 
     def memory_facts(self, **filters: str) -> Reply:
         facts = self._memory.facts(**filters)
+        for path in {fact.path for fact in facts}:
+            # Facts are not the whole file, so they do not make up for an edit that was missed.
+            if self._shown.sha_of(path) is None:
+                self._shown.saw(path, facts.file_shas[path])
         return self._cut_to_fit(facts.content, "Give a path, or a later since.", facts.warning)
 
     def memory_total(self, journal: str, **filters: str) -> Reply:
@@ -137,9 +140,7 @@ class Replies:
     def memory_note(
         self, project: str, text: str, type: str = UNTYPED, day: str | None = None
     ) -> Reply:
-        today = self._memory.workspace.now().astimezone().date()
-        noted_on = first_day(day, today) if day else None
-        noted = upkeep.note(self._memory, project, text, type=type, day=noted_on)
+        noted = upkeep.note(self._memory, project, text, type=type, day=day)
         return Reply(f"{noted.path} ends with:\n{noted.line}", noted.warning)
 
     def memory_forget(self, path: str) -> Reply:

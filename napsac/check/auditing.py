@@ -171,4 +171,14 @@ def _finding(snapshot: Snapshot, rule: Rule, problem: Problem, may_fix: bool) ->
         remedy=redacted(problem.remedy),
         url=url,
         fixable=may_fix and problem.repair is not None,
+        withheld_as=_withheld_as(snapshot, problem, redacted(path)),
     )
+
+
+def _withheld_as(snapshot: Snapshot, problem: Problem, name: str) -> str:
+    where, private = problem.where, snapshot.private_paths
+    if where in snapshot.non_files or where in snapshot.unreadable_non_files:
+        # Even the title of a subpage is text of the file that it is in.
+        return "A subpage or an archived page"
+    is_private = isinstance(where, Page) and where.path in private
+    return name if is_private or any(path in problem.message for path in private) else ""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from napsac.check.repairs import Repair
 from napsac.results import Result
@@ -35,6 +36,8 @@ class Finding(Result):
     remedy: str = Field(description="How to mend it.")
     url: str = Field(description="The page to open.")
     fixable: bool = Field(description="Whether --fix mends it.")
+    # If its details could tell of a private file: all that an output for others may call its page.
+    withheld_as: SkipJsonSchema[str] = Field(default="", exclude=True, repr=False)
 
 
 class Report(Result):

@@ -34,7 +34,15 @@ def step_summary(report: Report) -> str:
 
 
 def _errors_first(report: Report) -> list[Finding]:
-    return sorted(report.findings, key=lambda one: one.severity != "error")
+    return sorted(map(_for_a_log, report.findings), key=lambda one: one.severity != "error")
+
+
+def _for_a_log(finding: Finding) -> Finding:
+    """More people can read a run's log than the memory."""
+    if not finding.withheld_as:
+        return finding
+    words = {"message": "The details may be private.", "remedy": "Run `napsac check` to see them."}
+    return finding.model_copy(update={"path": finding.withheld_as, **words})
 
 
 def _escaped(text: str) -> str:

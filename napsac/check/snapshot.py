@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 
 from napsac.errors import NotionError
 from napsac.format import paths
@@ -16,6 +17,7 @@ from napsac.store.conventions import Conventions, read_conventions
 from napsac.store.index.mending import Mending
 from napsac.store.index.pages import Index
 from napsac.store.index.survey import Survey
+from napsac.store.privacy import withheld_among
 from napsac.store.readings import read_pages
 from napsac.store.tree import Page, Tree
 from napsac.store.workspace import Workspace, pages_among
@@ -51,6 +53,13 @@ class Snapshot:
         for page, read in self.index.pages.items():
             texts[page] = to_markdown(read.peoples_blocks)
         return texts
+
+    @cached_property
+    def private_paths(self) -> set[str]:
+        """A file that could not be read may be private, so it counts as one."""
+        pages = self.tree.files
+        marked = [page.path for page in pages if page not in self.files or self.files[page].private]
+        return withheld_among((page.path for page in pages), marked)
 
     @property
     def sees_every_file(self) -> bool:

@@ -14,7 +14,6 @@ from napsac.format.rows import Row
 from napsac.markdown.document import Document
 from napsac.memory.fact_lines import facts_in
 from napsac.store.index.survey import row_for
-from napsac.store.privacy import withheld_among
 from napsac.store.tree import Page
 
 STALE_DAYS = 365
@@ -60,26 +59,17 @@ class Fault(NamedTuple):
 
 
 def shown_files(snapshot: Snapshot) -> dict[Page, File]:
-    """By path. A file that could not be read may be private, so it counts as one."""
-    documents, pages = snapshot.files, snapshot.tree.files
-    marked = [page.path for page in pages if page not in documents or documents[page].private]
-    withheld = withheld_among((page.path for page in pages), marked)
     return {
         page: File(page, document, row_for(page, document), snapshot.today)
-        for page, document in documents.items()
-        if page.path not in withheld
+        for page, document in snapshot.files.items()
+        if page.path not in snapshot.private_paths
     }
 
 
-def faults(snapshot: Snapshot, findings: list[Finding], files: dict[Page, File]) -> Iterator[Fault]:
+def faults(findings: list[Finding]) -> Iterator[Fault]:
     """Errors first. Expired files have a list of their own."""
-    private = {page.url: page.path for page in snapshot.tree.files if page not in files}
-    # Even the title of a subpage is text of the file that it is in.
-    inner = {page.url for page in (*snapshot.non_files, *snapshot.unreadable_non_files)}
     for finding in sorted(findings, key=lambda finding: finding.severity):
-        if finding.url in inner:
-            yield Fault("A subpage or an archived page", finding.url, None)
-        elif finding.url in private or any(path in finding.message for path in private.values()):
-            yield Fault(finding.path, finding.url, None)
+        if finding.withheld_as:
+            yield Fault(finding.withheld_as, finding.url, None)
         elif finding.rule != "expired":
             yield Fault(finding.path, finding.url, finding)

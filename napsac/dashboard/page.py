@@ -66,7 +66,7 @@ def _render(memory: Memory) -> str:
         unreadable=snapshot.unreadable,
         changes=changes.recent_changes(snapshot, [*shown.values()]),
         lately_days=changes.LATELY_DAYS,
-        faults=list(files.faults(snapshot, findings, shown)),
+        faults=list(files.faults(findings)),
         growth=charts.growth(pages, shown, snapshot.today),
         journals=list(charts.journals([*shown.values()])),
         tokens=snapshot.index.tokens,

@@ -1,5 +1,6 @@
 """A page's date, and the day on which its `ttl` runs out."""
 
+import calendar
 import re
 from datetime import UTC, date, datetime, timedelta
 
@@ -10,6 +11,7 @@ _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ]\d.*)?")
 # Seconds or milliseconds since 1970, as Dendron and Logseq write. From 2001 to 2033 only, since
 # digits that open with 2 may as well be a date and a time run together.
 _EPOCH = re.compile(r"(1[0-9]{9})(?:[0-9]{3}|\.[0-9]+)?")
+_MONTH = re.compile(r"\d{4}-\d\d")
 _DAYS = re.compile(r"(\d{1,6}) ?d", re.IGNORECASE)
 
 
@@ -53,3 +55,17 @@ def first_day(since: str, today: date) -> date:
     if day and _DAY.fullmatch(since.strip()):
         return day
     raise InvalidInput(f"{since[:40]!r} is no period. Give days such as 7d, or a date: {today}.")
+
+
+def start_of(period: str | date, today: date) -> date:
+    """As `first_day`, but a month such as `2026-12` will do too."""
+    text = str(period).strip()
+    first_of_month = read_day(f"{text}-01") if _MONTH.fullmatch(text) else None
+    return first_of_month or first_day(text, today)
+
+
+def end_of(period: str | date, today: date) -> date:
+    """A month's last day, or else the one day that is meant."""
+    day = start_of(period, today)
+    is_month = _MONTH.fullmatch(str(period).strip())
+    return day.replace(day=calendar.monthrange(day.year, day.month)[1]) if is_month else day

@@ -87,6 +87,8 @@ class FactLine:
         start = f" from {self.day}" if self.day else ""
         clauses = [clause if clause[0] != "d" else f"; {clause}" for clause in self.clauses]
         head = next((at for at, clause in enumerate(clauses) if _earlier(clause)), len(clauses))
+        # Further back in the chain, a comma would read as part of a value.
+        clauses[head:] = [f";{clause[1:]}" for clause in clauses[head:]]
         clauses.insert(head, f"; was {_quoted(was)}{start}")
         return replace(
             self, text=text, day=day, typed_source=_typed(source), clauses=tuple(clauses)

@@ -5,6 +5,7 @@ needs the opposite: only the opening amount, in any unit, and a reason where tha
 """
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -85,7 +86,7 @@ _CURRENCY = (
 _FIGURE = re.compile(
     rf"""(?P<sign>[-−–+])? (?: (?P<before>{_CURRENCY}) (?:(?<=[rs])\.)? \s? )? (?P<late_sign>[-−])?
     (?P<number> \d++ (?: [.,'’]\d++ | \s\d{{3}}(?![^\W\d]|\d) )*+ | \.\d++ ) (?: [.,][-–](?!\d) )?
-    (?: (?P<gap>\s?) (?P<scale>(?i:{"|".join(_SCALES)})) (?![\w&'’-]) )?
+    (?: (?P<gap>\s?) (?P<scale>(?i:{"|".join(_SCALES)})) (?![\w&'’-]) (?: \.(?=\s?{_CURRENCY}) )? )?
     (?: \s? (?P<after>{_CURRENCY}) (?!\d) | (?P<word_gap>[\s-]?) (?P<word>%|°?[^\W\d_]+) )?
     """,
     re.VERBOSE,
@@ -101,17 +102,35 @@ _NUMBERS = [
     )
 ]
 _THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_DECIMAL_COMMA = re.compile(r"0,\d|\d+,\d\d?(?![\d,])")
+_EITHER_COMMA = re.compile(r"[1-9]\d{0,2},\d{3}(?![\d,.])")
 _MOST_DIGITS = 18
 _HOURS_AND_MINUTES = re.compile(
     r"(\d{1,4}) ?(?:hours?|hrs?|h)"
     r"(?:([0-5]\d)\b(?![.,:]\d)|,? ?(?:and )?([0-5]?\d) ?(?:minutes?|mins?|m)\b)"
 )
-# A unit that is often followed by its fraction, as in `5 ft 10` and `2 lb 3 oz`.
-_HAS_SMALLER_UNIT = ("hours", "minutes", "days", "ft", "lb", "st", "stone")
+# A unit that is often followed by its fraction, as in `5 ft 10` and `2 lb 3 oz`, and theirs.
+_SMALLER_UNITS = {
+    **dict.fromkeys(("days", "hours", "minutes"), ("hours", "minutes", "seconds")),
+    **dict.fromkeys(("ft", "lb", "st", "stone"), ("lb", "oz")),
+    **dict.fromkeys(("km", "metres", "m"), ("metres", "m", "cm")),
+    "kg": ("g",),
+    "litres": ("ml",),
+}
+_CENTS = re.compile(
+    r"\s\d\d(?:\s?(?:cents?|pence|c|p)\b|(?!\s?[\w%]|[.,:]\d))|\s\d\d (?:for|to|at|on) "
+)
 # Goes on as a date, a time, a fraction or an open end: 12/25, 10:30, 5-10, 1 1/2, 20+, 18?
 _GOES_ON = re.compile(r"[-–—/:*_`€$£]?\d|\s\d+/\d|[+?]|[-–](?:\s|$)")
-_JOINER = re.compile(r"\s?([-–—~+*×=]|\.{2,3}|…|x(?![a-z])|(?:to|or|plus|minus|bis)\b)\s?")
-_ORDINAL_OR_TIME = re.compile(r"nd|rd|th|[ap]m|o|[¼-¾⅐-⅞²³].*")
+_JOINER = re.compile(r"\s?([-–—~+*×=]|(?<=\s)/|\.{2,3}|…|x(?![a-z])|(?:to|or|plus|minus|bis)\b)\s?")
+_ORDINAL_OR_TIME = re.compile(
+    r"nd|rd|th|[ap]m|o|[¼-¾⅐-⅞²³].*|may|june?|july?|sept?|jan|feb|mar|apr|aug|oct|nov|dec|"
+    r"january|february|march|april|august|september|october|november|december"
+)
+# `12.04. Lunch` opens with a day.
+_DAY_AND_MONTH = re.compile(r"[0-3]?\d\.[01]?\d\.(?![.\d])")
+# Thousands and millions in other languages. `mil` is either.
+_OTHER_SCALE = re.compile(r"mil|mila|mille|mln|milliarden?|tys|tn|trillion|тыс|млн|млрд")
 _ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
 _LINK = re.compile(r"^\[([^\[\]]*)\]\([^()]*\)")
 # Emphasis and code marks. Between two digits or two spaces, a star multiplies.
@@ -136,8 +155,27 @@ def read_figure(text: str) -> Figure:
         return figure
     if _is_first_of_two(figure, rest):
         return Figure(None, doubt=NOT_ONE_FIGURE)
-    has_fraction = figure.unit in _HAS_SMALLER_UNIT and _is_fraction_of_unit(rest)
-    return Figure(None, doubt=AMBIGUOUS) if has_fraction or _GOES_ON.match(rest) else figure
+    is_unclear = _has_a_fraction(figure, rest) or _GOES_ON.match(rest)
+    return Figure(None, doubt=AMBIGUOUS) if is_unclear else figure
+
+
+def read_figures(texts: Sequence[str]) -> list[Figure]:
+    """The figures of one journal. Beside `2,5 kg`, `1,200 kg` may be either; `€1,200` cannot."""
+    figures = list(map(read_figure, texts))
+    measures = [
+        (at, figure.unit, texts[at].lstrip("*_`+-"))
+        for at, figure in enumerate(figures)
+        if figure.amount is not None and "," in texts[at] and not _is_money(figure.unit)
+    ]
+    with_decimal_comma = {unit for _, unit, text in measures if _DECIMAL_COMMA.match(text)}
+    for at, unit, text in measures:
+        if unit in with_decimal_comma and _EITHER_COMMA.match(text):
+            figures[at] = Figure(None, doubt=AMBIGUOUS)
+    return figures
+
+
+def _is_money(unit: str) -> bool:
+    return re.fullmatch(_CURRENCY, unit) is not None
 
 
 def unit_named(word: str) -> str:
@@ -158,7 +196,10 @@ def _opening(text: str) -> tuple[Figure, str]:
         return Figure(None, doubt=NO_FIGURE), text
     word = (found["word"] or "").lower()
     is_money = found["before"] or found["after"]
-    if not is_money and _ORDINAL_OR_TIME.fullmatch(word):
+    is_a_name = found["word_gap"] == "-" and found["word"].istitle()  # 7-Eleven
+    if not is_money and (
+        is_a_name or _ORDINAL_OR_TIME.fullmatch(word) or _DAY_AND_MONTH.match(text)
+    ):
         return Figure(None, doubt=NO_FIGURE), text
     has_unit = word and not is_money and not _NO_UNIT.fullmatch(word)
     end = found.start("word_gap") if word and not has_unit else found.end()
@@ -170,6 +211,7 @@ def _opening(text: str) -> tuple[Figure, str]:
     may_be_no_scale = scale and _MAY_BE_NO_SCALE.fullmatch(found["gap"] + found["scale"])
     is_unclear = (
         (found["sign"] and found["late_sign"])
+        or _OTHER_SCALE.fullmatch(word)
         or (scale == "k" and not is_money and word not in _MEASURES)  # 5k run
         or (may_be_no_scale and (found["before"] or not found["after"]))
         or (is_money and word and word != "x" and not found["word_gap"])  # €5万
@@ -211,12 +253,15 @@ def _is_first_of_two(first: Figure, rest: str) -> bool:
     second = _opening(rest[joiner.end() :])[0] if joiner else None
     if joiner is None or second is None or second.doubt == NO_FIGURE:
         return False
-    if second.amount is None or first.amount is None or joiner[1] in "*×x":
+    if second.amount is None or first.amount is None or joiner[1] in "*×x/":
         return True
     rises = joiner[1] == "to" and second.amount > first.amount
     return rises or not first.unit or second.unit in ("", first.unit)
 
 
-def _is_fraction_of_unit(rest: str) -> bool:
+def _has_a_fraction(first: Figure, rest: str) -> bool:
+    """As in `12 euros 50` and `5 km 300 m`."""
+    if first.unit not in _SMALLER_UNITS:
+        return bool(_CENTS.match(rest)) and _is_money(first.unit)
     second = _opening(rest.lstrip())[0]
-    return second.amount is not None and second.unit in ("", "hours", "minutes", "seconds", "oz")
+    return second.amount is not None and second.unit in ("", *_SMALLER_UNITS[first.unit])

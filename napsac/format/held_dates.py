@@ -9,7 +9,7 @@ from datetime import date
 from napsac.format import dates
 from napsac.format.header import Header
 
-_HELD_LINE = re.compile(r" *(?:updated|imported): [\d-]{10} # (?:restored|not an edit)")
+_HELD_LINE = re.compile(r" *(?:updated|imported): [\d-]{10} # (?:restored|not an edit|edited)")
 
 
 def with_held_date(
@@ -19,6 +19,14 @@ def with_held_date(
     if dates.read_day(header.word("updated")) != day:
         header = header.adding("updated", f"{day} # {remark}")
     return header.adding("imported", f"{today} # {remark}")
+
+
+def renewed(header: Header, today: date) -> Header | None:
+    """For a real edit on the very day of an import, a restore or a move."""
+    own = without_held_date(header)
+    if own is None or dates.page_date(own, today) == today:
+        return own
+    return own.adding("updated", f"{today} # edited")
 
 
 def without_held_date(header: Header | None) -> Header | None:

@@ -25,7 +25,8 @@ _DAY = re.compile(
 _TYPE = re.compile(
     r"""[*`]* (?:
         \\?\[ ([^\W\d][\w-]{0,39}) \\?\] (?!\() [*`:]* \s+  # [fix]
-      | ([^\s*`:：]{1,40} (?:[ ][^\W\d]{1,20}){0,2}) [*`]* (?: :[*`]*\s+ | ：\s* )  # fix:
+      | ([^\s*`:：]{1,40} (?:[ ][^\W\d]{1,20}){0,2}) [*`]*
+        (?: :[*`]*\s+ | :(?=[€$£¥]) | ：\s* )  # fix:
     )""",
     re.VERBOSE,
 )
@@ -37,6 +38,7 @@ _LINE = re.compile(
     re.VERBOSE,
 )
 _HARD_BREAK = re.compile(r"(?<!\\)\\(?=\n *[^\s-])")
+_BREAK_BEFORE_A_DAY = re.compile(r"<br ?/?>(?=\d{4}-\d\d-\d\d )")
 _RULE = re.compile(r"[-*_]{3,}|\|(?: *:?-+:? *\|)+")
 
 
@@ -119,7 +121,7 @@ def _outline(body: str) -> list[_Item]:
     """The blocks, nested by their indents. A full parser is too slow for years of notes."""
     page = _Item("", margin=-1)
     open_items, fence, is_within_block = [page], "", False
-    lines = _HARD_BREAK.sub("", body).split("\n")
+    lines = _BREAK_BEFORE_A_DAY.sub("\n", _HARD_BREAK.sub("", body)).split("\n")
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         parts = _LINE.match(line)
         assert parts is not None
@@ -127,7 +129,12 @@ def _outline(body: str) -> list[_Item]:
         if fence:
             is_closing = not text and (parts["fence"] or "").startswith(fence)
             fence = "" if is_closing else fence
-            last.text += "" if is_closing else f" {line}"
+            if last.margin == 0 and last.text and _DAY.match(line):
+                # Notes that were pasted as code. Below a note, dated code is a log of its own.
+                open_items[-1] = _Item(line, margin=0)
+                open_items[-2].children.append(open_items[-1])
+            elif not is_closing:
+                last.text += f" {line}"
             continue
         is_row = text.startswith("|") and not parts["marker"]
         is_table_head = is_row and bool(_RULE.fullmatch(following.strip()))

@@ -174,6 +174,12 @@ def is_earlier_part(path: str) -> bool:
     return is_under(path, JOURNAL) and journal_of(path) != respell(path)
 
 
+def is_part_of(path: str, whole: str) -> bool:
+    """Whether it is titled as an earlier part of that file, in any directory."""
+    valid = respell(path)
+    return valid != whole and _PART.sub("", valid) == whole
+
+
 def digest_of(path: str) -> str | None:
     """Where the digest of a journal, or of one of its parts, is. None for any other file."""
     journal = journal_of(path) if is_under(path, JOURNAL) else None

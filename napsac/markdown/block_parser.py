@@ -39,7 +39,7 @@ from napsac.markdown.listings import listing_end
 
 MAX_DEPTH = 50
 _MARKERS = re.compile(r"(?:[ \t>]++|(?:[-+*]|[0-9]{1,9}[.)])[ \t])*+")
-_TEX_ENDS = {"$$": "$$", "\\[": "\\]"}
+_ENDS = {"$$": "$$", "\\[": "\\]", "/*": "*/", "/**": "*/"}
 
 
 class ElementKind(Enum):
@@ -303,9 +303,9 @@ class _Paragraph:
 
     def read(self, lines: FileWrapper) -> Element:
         start = lines.get_pos()
-        if tex := _tex_ahead(lines):
-            lines.set_pos(start + len(tex))
-            return Element(ElementKind.SOURCE, _paragraph_text(tex))
+        if enclosed := _enclosed_ahead(lines):
+            lines.set_pos(start + len(enclosed))
+            return Element(ElementKind.SOURCE, _paragraph_text(enclosed))
         source = [next(lines)]
         while (line := lines.peek()) is not None and line.strip(BLANK):
             if not isinstance(line, Lazy) and (underline := UNDERLINE.match(line)):
@@ -323,7 +323,7 @@ class _Paragraph:
                 source.pop()
                 lines.set_pos(lines.get_pos() - 1)
                 break
-            if interrupts_paragraph(line) or _tex_ahead(lines):
+            if interrupts_paragraph(line) or _enclosed_ahead(lines):
                 break
             source.append(next(lines))
         first, end = start + 1, start + 1 + len(source)
@@ -337,23 +337,23 @@ class _Paragraph:
         )
 
 
-def _tex_ahead(lines: FileWrapper) -> list[str]:
-    """The lines of a displayed formula that starts here, if Markdown would break it up.
+def _enclosed_ahead(lines: FileWrapper) -> list[str]:
+    """The lines of a formula or a C comment that starts here, if Markdown would break it up.
 
     Its `+ b` would come back as the bullet `- b`, and a lone `=` would underline a heading.
     """
-    end = _TEX_ENDS.get(lines.peek().strip(BLANK))
+    end = _ENDS.get(lines.peek().strip(BLANK))
     if end is None:
         return []
     start = lines.get_pos()
-    tex = [next(lines)]
+    enclosed = [next(lines)]
     for line in lines:
-        tex.append(line)
-        if line.strip(BLANK) in ("", end, *_TEX_ENDS) or FENCE.match(line):
+        enclosed.append(line)
+        if line.strip(BLANK) in ("", end, *_ENDS) or FENCE.match(line):
             break
     lines.set_pos(start)
-    breaks_up = any(interrupts_paragraph(line) or UNDERLINE.match(line) for line in tex)
-    return tex if breaks_up and tex[-1].strip(BLANK) == end else []
+    breaks_up = any(interrupts_paragraph(line) or UNDERLINE.match(line) for line in enclosed)
+    return enclosed if breaks_up and enclosed[-1].strip(BLANK) == end else []
 
 
 def _paragraph_text(lines: list[str]) -> str:

@@ -19,7 +19,7 @@ _SAYS_NO = re.compile(
 # sentence is saved as a heading, with its lines joined by <br>.
 _HEADER_LINE = re.compile(
     r"""
-      (?: ^[^\w`]*+ | <br> ) sync:\ false [^\w`<]*+ (?: <br> | $ )  # in a bullet, a callout, bold
+      (?: ^[^\w`]*+ | <br> ) sync\**:\**\ false [^\w`<]*+ (?: <br> | $ )  # in a bullet, in bold
     | (?: ^(?:\#\#\ )? | <br> ) sync:\ (?:no|off) (?: <br> | $ )
     """,
     re.VERBOSE,

@@ -65,7 +65,10 @@ def _item(node: Node, position: int) -> str:
         # HTML, or text with indents of its own, would take the next line in.
         runs_on = node.is_source or re.search(r"\n[ \t]", text)
         tight = not text or ((may_follow or first.kind == Kind.TO_DO) and not runs_on)
-        text += ("\n" if tight else "\n\n") + write_nodes(node.children)
+        # `- 17. Mai` and `- + 3` are an item inside an empty one, typed on one line.
+        shares_its_line = not text and first.kind in LIST_KINDS and first.text
+        gap = "" if shares_its_line else "\n" if tight else "\n\n"
+        text += gap + write_nodes(node.children)
     opening, *rest = text.split("\n")
     indent = " " * (len(marker) + 1)
     head = f"{marker} {opening}" if opening else marker

@@ -16,6 +16,8 @@ from napsac.text.words import splits_a_word
 
 _TYPED_MARKER = re.compile(r"(?:- +)?(\[[ xX]\] +)?")
 _MOST_SHOWN = 8
+# Phones and Notion put these in for the plain ones.
+_AS_ON_A_KEYBOARD = str.maketrans("\u00a0\u202f‘’“”", "  ''\"\"")
 
 
 class Placed(NamedTuple):
@@ -111,6 +113,7 @@ def _shown(facts: Sequence[Placed]) -> str:
 
 def _starts(value: str, text: str) -> list[int]:
     """Where the value stands whole: 7% is not in 17%, nor Ann in Annual."""
+    value, text = value.translate(_AS_ON_A_KEYBOARD), text.translate(_AS_ON_A_KEYBOARD)
     # A lookahead finds overlapping places too.
     starts = (found.start() for found in re.finditer(f"(?={re.escape(value)})", text))
     return [
@@ -129,6 +132,11 @@ def _seen(value: str, text: str) -> list[int]:
 def with_value(text: str, old: str, new: str) -> str:
     """A fact's text with `new` in place of `old`, which must stand in it once."""
     spelled, seen = _starts(old, text), _seen(old, text)
+    link = re.search(rf"\[{re.escape(old)}\]\(([^()\s]*){re.escape(old)}([^()\s]*)\)", text)
+    if link and len(spelled) == 2:
+        # The value is the link's address too, as in `[a.com](https://a.com)`.
+        linked = new if re.search(r"[\s()]", new) else f"[{new}]({link[1]}{new}{link[2]})"
+        return text[: link.start()] + linked + text[link.end() :]
     cuts_an_escape = bool(spelled and seen) and text.endswith("\\", 0, spelled[0])
     if len(spelled) == 1 and len(seen) <= 1 and not cuts_an_escape:
         start = spelled[0]

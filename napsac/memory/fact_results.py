@@ -60,9 +60,11 @@ class FactAsOf(Fact):
 class Facts(list[Fact]):
     """A plain list, with a `warning` if a page was left out."""
 
-    def __init__(self, facts: Iterable[Fact], warning: str | None) -> None:
+    def __init__(
+        self, facts: Iterable[Fact], warning: str | None, file_shas: dict[str, str]
+    ) -> None:
         super().__init__(facts)
-        self.warning = warning
+        self.warning, self.file_shas = warning, file_shas
 
     @property
     def content(self) -> str:

@@ -1,6 +1,6 @@
 """Facts over time: `remember`, `change` and `facts`."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 
 from napsac.errors import InvalidInput, Remedy
 from napsac.format import dates, paths
@@ -38,6 +38,7 @@ def remember(
         else:
             old = session.read(page)
             change = Change.rewriting(page, old, appending.appended(old, line))
+        change = change.renewing(workspace.today())
         saved = session.save(change, remedy=_IF_STOPPED)
     return _result(session, change, saved, line)
 
@@ -62,7 +63,10 @@ def change(
         document = session.read(page)
         fact, place = fact_lines.the_fact_with(old, document.body, page.path)
         changed_on = _day(workspace, day)
-        if day and fact.day and changed_on < fact.day:
+        if not day and fact.day == changed_on + timedelta(days=1):
+            # It is tomorrow already where the line was written.
+            changed_on = fact.day
+        if fact.day and changed_on < fact.day:
             raise InvalidInput(
                 f"{shorten(old, 60)!r} dates from {fact.day}, so it cannot have changed on "
                 f"{changed_on}. Give that day or a later one."
@@ -72,6 +76,7 @@ def change(
         lines = document.body.split("\n")
         lines[place] = [line]
         edit = Change.rewriting(page, document, join(document.frontmatter, "\n".join(lines)))
+        edit = edit.renewing(workspace.today())
         saved = session.save(edit, remedy=_IF_STOPPED)
         if old in document.header.text("description"):
             session.warn(f"The description of {page.path} still says {shorten(old, 60)!r}.")
@@ -126,15 +131,15 @@ def list_facts(workspace: Workspace, path: str | None, since: Day, as_of: Day) -
     else:
         pages = workspace.find(paths.as_given(path))
         files, warning = {pages[0]: workspace.read(pages[0])}, twin_warning(pages)
-    first = _day(workspace, since) if since else None
-    last = _day(workspace, as_of) if as_of else None
+    first = dates.start_of(since, _day(workspace, None)) if since else None
+    last = dates.end_of(as_of, _day(workspace, None)) if as_of else None
     found = [
         _described(page.path, fact, last)
         for page, document in files.items()
         for fact, _ in fact_lines.facts_in(document.body)
         if not (last and fact.said_after(last)) and (not first or _has_news(fact, first, last))
     ]
-    return Facts(found, warning)
+    return Facts(found, warning, {page.path: document.sha for page, document in files.items()})
 
 
 def _read_many(
@@ -148,7 +153,7 @@ def _read_many(
             raise tree.missing(directory)
         pages = [page for page in pages if paths.is_in(page.path, directory)]
     if since:
-        start = _earliest_start(_day(workspace, since))
+        start = _earliest_start(dates.start_of(since, _day(workspace, None)))
         pages = [page for page in pages if page.edited >= start]
     files = workspace.read_all(pages, workspace.read)
     twins = (

@@ -43,6 +43,10 @@ class Request:
         return self.replace is None and (self.append or self.path is None)
 
     @property
+    def adds_only_what_is_new(self) -> bool:
+        return self.path is None and self.replace is None and not self.append
+
+    @property
     def is_whole_file(self) -> bool:
         return self.replace is None and not self.is_addition
 
@@ -73,7 +77,7 @@ def update_file(workspace: Workspace, request: Request, *, dry_run: bool) -> Upd
     with writing(
         workspace, request.path or paths.GENERAL, dry_run=dry_run, content=whole
     ) as session:
-        change = _plan(session, request)
+        change = _plan(session, request).renewing(workspace.today())
         page = session.save(
             change,
             keep=request.keep,
@@ -103,8 +107,10 @@ def _lines(document: Document | None) -> Counter[str]:
 
 
 def _warnings(request: Request, change: Change, dry_run: bool) -> Iterator[str | None]:
-    if request.path is None:
+    if request.adds_only_what_is_new:
         yield _NO_PATH
+    elif request.path is None:
+        yield f"No path was given, so {paths.GENERAL} was meant."
     yield change.warning
     if request.is_addition and change.old and change.writes:
         if appending.has_mixed_frontmatter(request.content):
@@ -130,7 +136,7 @@ def _loss_warning(request: Request, change: Change, dry_run: bool) -> str | None
 
 
 def _plan(session: Session, request: Request) -> Change:
-    if request.path is None and request.replace is None:
+    if request.adds_only_what_is_new:
         return _plan_new_facts(session, request)
     path = request.path or paths.GENERAL
     page = session.tree.existing(path) if request.replace else session.tree.for_writing(path)

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from napsac.format.header_values import list_items
 from napsac.markdown.inline_parser import parse_inline
 from napsac.markdown.runs import text_of
-from napsac.text.folding import INVISIBLE, caseless
+from napsac.text.folding import INVISIBLE, caseless, without_pointing
 from napsac.text.words import is_unspaced, splits_a_word
 
 # What Markdown puts between two words that a line break parts.
@@ -59,7 +59,8 @@ class Sought:
 
 
 def _comparable(text: str) -> str:
-    return " ".join(caseless(INVISIBLE.sub("", text).replace("’", "'")).split())
+    visible = INVISIBLE.sub("", text).replace("’", "'")
+    return " ".join(caseless(without_pointing(visible)).split())
 
 
 def _as_shown(line: str) -> str:

@@ -1,6 +1,7 @@
 """Putting forgotten files, and whatever a write removes or changes, under `_archive`."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from napsac.format import paths
 from napsac.format.housekeeping import LARGEST_PAGE_CHARACTERS
 from napsac.markdown.blocks import PAGE_SIZE, as_request, kind_of, rich_texts
 from napsac.markdown.runs import Block, plain_text
+from napsac.notion.failures import AllowanceSpent
 from napsac.notion.pages import edited_at
 from napsac.store.archive import (
     archived_pages,
@@ -71,6 +73,14 @@ class Archive:
         elif not self._is_kept_already(label):
             title = version_title(label.path, self._workspace.now())
             self._add_page(title, version_blocks(redacted(old), "markdown", label))
+
+    def note_erasure(self, file: Page, text: str) -> None:
+        """An erasure keeps nothing. Where it looks as if it never was, an undo must still know."""
+        newest = [version.label for version in self.history.versions(file, newest=1)][:1]
+        label = label_for(file, "", own_words(text), self._workspace.now(), time.time_ns() // 1000)
+        if any(one and one.after == label.after for one in newest):
+            with suppress(AllowanceSpent):
+                self._add_small_edit(*version_blocks("@@ line 1", "diff", label))
 
     def retitle_versions(self, file: Page, path: str) -> None:
         """People and assistants look for a file's versions by its path."""

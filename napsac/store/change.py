@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from napsac.format import dates, paths
-from napsac.format.held_dates import with_held_date, without_held_date
+from napsac.format.header import Header
+from napsac.format.held_dates import renewed, with_held_date, without_held_date
 from napsac.markdown.blocks import own_text, walk
 from napsac.markdown.document import Document, join
 from napsac.markdown.limits import fits
@@ -99,15 +100,29 @@ class Change:
 
     def holding_date(self, today: date) -> "Change":
         """The same change, with header lines that keep it from renewing the file's `ttl`."""
-        page, old, plan = self.page, self.old, self.plan
-        if page is None or old is None or plan is None or not edit_would_renew(page, old, today):
+        page, old = self.page, self.old
+        if page is None or old is None or not edit_would_renew(page, old, today):
             return self
         day = dates.page_date(old.header, page.edited.date())
-        header = with_held_date(self.new.frontmatter, day, today)
-        held = Change.rewriting(page, old, join(header, self.new.body))
-        assert held.plan is not None
-        held.plan.steps.known_ids |= plan.steps.known_ids
-        return replace(held, path=self.path)
+        return self._with_header(with_held_date(self.new.frontmatter, day, today))
+
+    def renewing(self, today: date) -> "Change":
+        """The same change, dated today even if the file was imported, restored or moved today."""
+        if self.old is None or not self.writes or not is_dated_back(self.new, today):
+            return self
+        if self.new.header.word("updated") != self.old.header.word("updated"):
+            # The writer has given the date.
+            return self
+        return self._with_header(renewed(self.new.header, today))
+
+    def _with_header(self, header: Header | None) -> "Change":
+        assert self.page and self.old and self.plan
+        text = join(header, self.new.body)
+        # Whether it may end the file's privacy is settled already.
+        change = Change.rewriting(self.page, self.old, text, may_publish=True)
+        assert change.plan is not None
+        change.plan.steps.known_ids |= self.plan.steps.known_ids
+        return replace(change, path=self.path, warning=self.warning)
 
     @property
     def writes(self) -> bool:
@@ -124,6 +139,11 @@ class Change:
     @property
     def diff(self) -> str:
         return unified_diff(self.old.text if self.old else "", self.new.text, self.path, self.path)
+
+
+def is_dated_back(opening: Document, today: date) -> bool:
+    """Whether its header would give it an earlier date even after an edit today."""
+    return dates.page_date(opening.header, today) < today
 
 
 def edit_would_renew(page: Page, opening: Document, today: date) -> bool:

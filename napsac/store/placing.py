@@ -4,12 +4,14 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from napsac.format import paths
+from napsac.format.held_dates import renewed
 from napsac.format.rules import DIRECTORIES
 from napsac.markdown.blocks import is_blank
+from napsac.markdown.document import Document, join
 from napsac.markdown.runs import Block
 from napsac.notion.failures import unless_refused
 from napsac.notion.pages import edited_at
-from napsac.store.change import Change, edit_would_renew
+from napsac.store.change import Change, edit_would_renew, is_dated_back
 from napsac.store.session import Session
 from napsac.store.tree import Page
 from napsac.store.workspace import icon_for
@@ -75,6 +77,14 @@ def hold_date(session: Session, page: Page) -> None:
     if opening and edit_would_renew(page, opening, today):
         old = session.read(page)
         session.save(Change.rewriting(page, old, old.text), renews=False)
+
+
+def renew(session: Session, page: Page, opening: Document) -> None:
+    """Date a file today, after a write that left its header alone: a note, or a restore."""
+    today = session.workspace.today()
+    if is_dated_back(opening, today):
+        old = session.read(page)
+        session.save(Change.rewriting(page, old, join(renewed(old.header, today), old.body)))
 
 
 def put_away(session: Session, pages: list[Page], *, trash: bool = False) -> None:

@@ -188,10 +188,10 @@ class Tree:
     def followers(self, file: Page) -> list[Page]:
         """The digest and the earlier parts that go wherever a journal's only present page goes."""
         journal = paths.respell(file.path)
-        pages = self.journal_pages(journal)
-        parts = [page for page in pages if paths.is_earlier_part(page.path)]
-        if len(pages) - len(parts) != 1:
+        if len(self.matches(journal)) != 1 or paths.is_earlier_part(journal):
             return []
+        # Its parts stay with it also where it has been moved out of `journal/`.
+        parts = [page for page in self.files if paths.is_part_of(page.path, journal)]
         return [*self.matches(paths.digest_of(journal) or ""), *parts]
 
     def for_reading(self, path: str) -> list[Page]:

@@ -11,6 +11,7 @@ INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _OPTIONAL_MARKS = regex.compile(
     r"(?V1)[\u0300-\u036f\u0640[\p{Mn}&&[\p{scx=Arabic}\p{scx=Hebrew}\p{scx=Syriac}]]]"
 )
+_POINTING = regex.compile(r"(?<=[\p{Greek}\p{Hebrew}])\p{Mn}+|[\u0640\u064b-\u0652]")
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "’": "'"})
 # Letters that are typed in more than one way, and the separators of thousands and decimals.
@@ -20,6 +21,12 @@ _ARABIC_VARIANTS = str.maketrans("ٱىیکة\u066c\u066b", "اييكه,.")
 def caseless(text: str) -> str:
     """For an exact match in any letter case. Turkish pairs İ with i, and I with ı."""
     return unicodedata.normalize("NFC", text.casefold().replace("i\u0307", "i").replace("ı", "i"))
+
+
+def without_pointing(text: str) -> str:
+    """Without marks that change no word: Greek capitals drop theirs, and vowels are optional."""
+    bare = _POINTING.sub("", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", bare)
 
 
 def fold(text: str) -> str:

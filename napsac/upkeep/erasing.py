@@ -124,7 +124,9 @@ def erase(memory: Memory, plan: ErasePlan) -> Erased:
         entries = session.survey.index.by_page(session.tree.files)
         for file in session.tree.files:
             rows = entries.get(file.id, ())
-            if file.id in page_ids or any(sought.is_in(row.details) for row in rows):
+            if file.id in page_ids:
+                session.archive.note_erasure(file, session.read(file).text)
+            elif any(sought.is_in(row.details) for row in rows):
                 session.read_opening(file)
     again = plan_erase(memory, plan.text, inside_words=plan.inside_words)
     return Erased(

@@ -168,7 +168,7 @@ def _with_followers(tree: Tree, moves: dict[Page, str]) -> dict[Page, str]:
     following = {}
     for journal, path in moves.items():
         for page in tree.followers(journal):
-            if paths.is_earlier_part(page.path):
+            if not paths.is_under(page.path, paths.DIGESTS):
                 following[page] = f"{path}/{paths.name_of(paths.respell(page.path))}"
             elif digest := paths.digest_of(path):
                 following[page] = digest

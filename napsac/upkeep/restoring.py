@@ -1,5 +1,7 @@
 """Bringing a forgotten file back."""
 
+from itertools import takewhile
+
 from napsac.errors import Conflict, NotFound, Remedy
 from napsac.format import paths
 from napsac.memory.api import Memory
@@ -51,7 +53,10 @@ def bring_back(session: Session, page: Page) -> Page:
         session.survey.add_placeholder_row(page, _PLACEHOLDER)
     placing.move(session, page, page.path)
     _bring_back_followers(session, page, day_and_path(page.title)[0])
-    return page if session.dry_run else session.tree.existing(page.url)
+    if session.dry_run:
+        return page
+    placing.renew(session, session.tree.existing(page.url), session.workspace.read_opening(page))
+    return session.tree.existing(page.url)
 
 
 def _bring_back_followers(session: Session, journal: Page, day: str) -> None:
@@ -61,7 +66,10 @@ def _bring_back_followers(session: Session, journal: Page, day: str) -> None:
     archived = forgotten(session.archive.pages)
     family = [page for page in archived if paths.journal_of(page.path) == journal.path]
     day = day or max((day_and_path(page.title)[0] for page in family), default="")
-    for page in reversed(family):
+    ids = [page.id for page in family]
+    # They were archived just before it, and after any earlier journal of that name.
+    before_it = family[: ids.index(journal.id)] if journal.id in ids else family
+    for page in takewhile(lambda page: page.path != journal.path, reversed(before_it)):
         if day_and_path(page.title)[0] == day and not session.tree.matches(page.path):
             placing.move(session, page, page.path)
 

@@ -1,5 +1,6 @@
 """A file's earlier versions, and taking back its last write."""
 
+import re
 from collections.abc import Iterator
 from datetime import timedelta
 
@@ -132,7 +133,7 @@ def _revert(session: Session, file: Page, wanted: str | None, *, is_gone: bool) 
         change = Change.creating(paths.valid_spelling(file.path), text)
     else:
         page = bring_back(session, file) if is_gone else file
-        change = Change.rewriting(page, present, text)
+        change = Change.rewriting(page, present, text).renewing(session.workspace.today())
         if change.writes:
             # Even if no line goes, since an undo can be undone.
             session.keep(change)
@@ -166,7 +167,7 @@ def _last_write(file: Page, present: str, versions: list[kept.Version]) -> tuple
         doubt = "has changed since its newest version was kept, as when lines are added"
     elif version.label and version.label.before != kept.mark_of(text):
         doubt = "has a newest version that was itself changed, as by an erasure"
-    elif _may_finish_a_stopped_write(version, versions):
+    elif _may_finish_a_stopped_write(version, versions, text, present):
         doubt = "was given this text twice, and the first write may have been stopped halfway"
     else:
         return version, text
@@ -195,13 +196,21 @@ def _led_to(version: kept.Version, file: Page, mark: str) -> bool:
     return version.page is not None and file.edited <= version.page.created + _BETWEEN_TWO_CALLS
 
 
-def _may_finish_a_stopped_write(version: kept.Version, versions: list[kept.Version]) -> bool:
+def _may_finish_a_stopped_write(
+    version: kept.Version, versions: list[kept.Version], before: str, after: str
+) -> bool:
     """A stopped rewrite and its repeat keep a version each. The second mixes both texts."""
     for first in versions[versions.index(version) + 1 :][:1]:
         if first.page and first.label and version.label:
             is_same_goal = first.label.after == version.label.after
-            return is_same_goal and first.label.before != version.label.before
+            is_a_mix = _words(before) <= _words(f"{first.text} {after}")
+            return is_same_goal and is_a_mix and first.label.before != version.label.before
     return False
+
+
+def _words(text: str) -> set[str]:
+    """Without marks and numbers, which a half-written page can have in other places."""
+    return set(re.findall(r"[^\W\d]+", text))
 
 
 def _named(

@@ -279,3 +279,11 @@ def test_undo_takes_an_older_version(world, box):
         box.call("memory_update", {"path": "projects/ledger", "content": text})
     box.call("memory_undo", {"path": "projects/ledger", "version": "2"})
     assert world.person.get("projects/ledger").content == LEDGER
+
+
+def test_a_rewrite_over_an_edit_since_the_facts_were_shown_is_a_conflict(world):
+    world.memory.remember("p/a", "The budget is 5")
+    box = Toolbox(world.memory)
+    box.call("memory_facts", {"path": "p/a"})
+    world.person.update("p/a", "- Ana's line", append=True)
+    assert box.call("memory_update", {"path": "p/a", "content": "- Six"}).startswith("Error:")

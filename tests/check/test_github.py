@@ -19,3 +19,11 @@ def test_the_summary_shows_a_pages_text_as_text(world):
     assert "0 errors and 1 warning in 1 file." in summary
     table = summary[summary.index("<table>") : summary.index("</table>")]
     assert "&lt;img src=x&gt;" in table and "\n\n" not in table
+
+
+def test_a_run_shows_nothing_from_a_private_file(world):
+    world.memory.update("p/a", "---\nsync: false\nttl: zebra\n---\nSee [[zebra]]\n")
+    report = audit(world.memory)
+    assert all("zebra" in finding.message for finding in report.findings)
+    shown = [*github.annotations(report), github.step_summary(report)]
+    assert len(shown) == 3 and all("p/a" in text and "zebra" not in text for text in shown)

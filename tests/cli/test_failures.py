@@ -133,3 +133,7 @@ def test_the_first_wait_mentions_the_cache(napsac, notion, world, monkeypatch, t
     )
     said = napsac("search", "anything").err
     assert (said.count("Waiting 7 s"), said.count("NAPSAC_CACHE")) == (2, 0 if has_cache else 1)
+
+
+def test_a_text_that_opens_with_a_minus_is_told_where_it_goes(napsac):
+    assert "goes after `--`" in napsac("note", "spending", "-€5 refund").err

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from napsac.format.figures import AMBIGUOUS, NO_FIGURE, NOT_ONE_FIGURE, read_figure
+from napsac.format.figures import AMBIGUOUS, NO_FIGURE, NOT_ONE_FIGURE, read_figure, read_figures
 from napsac.format.notes import Note, read_note, read_notes
 from napsac.markdown.document import Document
 
@@ -38,6 +38,10 @@ DAY = "2026-12-25"
         (f"- {DAY}\n  - fix: A\n  - B", [(DAY, "fix", "A"), (DAY, "note", "B")]),
         (f"## {DAY}\n\n- A\n\n## Later\n\n- B", [(DAY, "note", "A"), ("", "note", "B")]),
         (f"|Day|Note|\n|-|-|\n|{DAY}|fix: A|", [(DAY, "fix", "A")]),
+        (f"- {DAY} taxi:€64", [(DAY, "taxi", "€64")]),
+        (f"- {DAY} a: €1<br>{DAY} b: €2", [(DAY, "a", "€1"), (DAY, "b", "€2")]),
+        (f"```\n{DAY} a: €1\n{DAY} b: €2\n```", [(DAY, "a", "€1"), (DAY, "b", "€2")]),
+        (f"- fix: Log\n  ```\n  {DAY} a\n  {DAY} b\n  ```", [("", "fix", f"Log {DAY} a {DAY} b")]),
         ("- [x] Pay\n- [ ] Ask", [("", "note", "Pay (done)"), ("", "note", "Ask")]),
     ],
 )
@@ -59,9 +63,10 @@ def test_a_written_note_reads_back():
         ("18", "€", ["€18 2 tickets", "€18 - 2 tickets", "€18 to 5th Avenue", "€**18** taxi"]),
         ("18", "€", ["[€18](https://example.com/r/5)", "€18/month", "€18 (was €20)", "€18 M&S"]),
         ("18", "€", ["€18 — airport", "€18 - airport", "€18 for 2", "€18 B12 pills"]),
+        ("18", "€", ["€18 20 minutes late", "€18 / night", "€18 10:30 train"]),
         ("-18", "€", ["-€18 refund", "€-18", "−18 €", "\\-€18", "–€18", "EUR -18"]),
         ("1200", "$", ["$1.2k", "\\$1,200", "1,200 dollars", "$1.2K bonus"]),
-        ("2500000", "€", ["€2.5m", "€2.5 million", "2,5 Mio €"]),
+        ("2500000", "€", ["€2.5m", "€2.5 million", "2,5 Mio €", "2,5 Mio. €"]),
         ("5", "CAD", ["$5 CAD", "C$5", "CAD 5"]),
         ("1200.50", "CHF", ["CHF 1'200.50"]),
         ("120000", "₹", ["₹1,20,000", "INR 1.2 lakh"]),
@@ -88,6 +93,12 @@ def test_a_figure_is_the_amount_that_opens_a_text(amount, unit, spellings):
         (NO_FIGURE, ["", "Lunch for €18", "about 20", "~20 min", "~~€18~~ €20", "- €18", "(€18)"]),
         (NO_FIGURE, ["3rd visit", "5 pm call", "PR 123", "1½ hours", "€"]),
         (AMBIGUOUS, ["1.200", "€1.200", "1,2,3", "25.12.2026", "10:30 call", "1/2 cup", "9" * 30]),
+        (NO_FIGURE, ["12.04. Essen 20€", "14 May dinner €30", "7-Eleven €5"]),
+        (
+            AMBIGUOUS,
+            ["12 euros 50", "€12 50", "$12 50 cents", "5 km 300 m", "€3 mil", "5 тыс. руб"],
+        ),
+        (NOT_ONE_FIGURE, ["€50 / 2"]),
         (AMBIGUOUS, ["5k run", "€18 200 km", "€5 USD", "-€-5", "1 1/2 h"]),
         (AMBIGUOUS, ["5 ft 10", "2 lb 3 oz", "20 min 30 s", "€18?", "€20+", "18€50", "¥5万"]),
         (AMBIGUOUS, ["€5 m", "€18 Grand Hotel", "€18 grand hotel", "$9 Million Dollar Baby"]),
@@ -98,3 +109,9 @@ def test_a_figure_is_the_amount_that_opens_a_text(amount, unit, spellings):
 def test_a_doubtful_figure_is_not_guessed_at(doubt, texts):
     for text in texts:
         assert read_figure(text) == (None, "", doubt), text
+
+
+def test_a_comma_before_three_digits_is_in_doubt_beside_a_decimal_comma():
+    texts = ["1,200 kg", "2,5 kg", "0,750 kg", "11,128 steps", "€1,200", "12,50 €"]
+    amounts = [figure.amount for figure in read_figures(texts)]
+    assert amounts == [None, *map(Decimal, ("2.5", "0.750", "11128", "1200", "12.50"))]

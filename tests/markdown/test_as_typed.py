@@ -251,3 +251,11 @@ def test_a_wildcard_inside_bold_text_stays(words):
     blocks = to_blocks(f"**{words}**")
     assert round_trip(f"**{words}**") == f"**{words}**\n"
     assert blocks[0]["paragraph"]["rich_text"][0]["text"]["content"] == words
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    ["- 17. Mai Zahnarzt\n- 3. Juni\n", "- + 3 kg\n- - 4 °C\n", "/**\n * doc\n * more\n */\n"],
+)
+def test_a_line_that_only_looks_like_a_list_is_not_broken_up(markdown):
+    assert round_trip(markdown) == markdown

@@ -122,3 +122,9 @@ def test_bullets_below_a_key_with_a_value_are_an_entry_and_no_header(world):
         world.memory.update(PATH, f"---\n{entry}\n---\n", append=True)
     body = world.memory.get(PATH).body
     assert all(words in body for words in ("budget", "bought milk", "travel", "booked train"))
+
+
+def test_the_same_append_with_no_path_is_there_twice(world):
+    for _ in range(2):
+        world.memory.update(None, "- Coffee", append=True)
+    assert world.memory.get("context/general").body == "- Coffee\n- Coffee\n"

@@ -266,3 +266,39 @@ def test_as_of_gives_the_right_value_for_every_day(world, seed):
             for fact in world.memory.facts(PATH, as_of=asked)
         }
         assert held == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "old", "new", "after"),
+    [
+        ("See [a.com](https://a.com/x)", "a.com", "b.com", "See [b.com](https://b.com/x)"),
+        ("[a@a.com](mailto:a@a.com)", "a@a.com", "b@b.com", "[b@b.com](mailto:b@b.com)"),
+        ("See [a.com](https://a.com/x)", "a.com", "no site", "See no site"),
+        ("It costs 5\u00a0€", "5 €", "6 €", "It costs 6 €"),
+        ("It is Rui’s desk", "Rui's", "Ana's", "It is Ana's desk"),
+    ],
+)
+def test_a_value_is_found_as_people_see_it(world, before, old, new, after):
+    world.memory.update(PATH, f"- {before}")
+    world.memory.change(PATH, old, new)
+    assert texts(world.memory.facts(PATH)) == [after]
+
+
+def test_a_value_after_a_comma_stays_in_the_chain(world):
+    world.memory.update(PATH, "- Rate 8% (2026-03-01, was 7%)")
+    world.memory.change(PATH, "8%", "9%")
+    assert [one.value for one in world.memory.facts(PATH)[0].earlier] == ["8%", "7%"]
+
+
+def test_a_chain_never_runs_backwards(world):
+    world.memory.remember(PATH, "Rent is 900", day="2027-03-01")
+    with pytest.raises(InvalidInput, match="dates from 2027-03-01"):
+        world.memory.change(PATH, "900", "950")
+    world.memory.remember(PATH, "Tea at 4", day=TODAY + timedelta(1))
+    assert "(2026-12-26; was 4 from 2026-12-26)" in world.memory.change(PATH, "4", "5").line
+
+
+def test_a_month_serves_as_a_period(world):
+    world.memory.remember(PATH, "Rent is 900", day="2026-02-27")
+    world.memory.change(PATH, "900", "950", day="2026-03-01")
+    assert [fact.then for fact in world.memory.facts(since="2026-02", as_of="2026-02")] == ["900"]

@@ -107,3 +107,8 @@ def test_prune_never_takes_a_part_from_its_journal(journal):
     journal.wait(DAY)
     upkeep.note(journal.memory, "therapy", "Better")
     assert PART not in [one.path for one in upkeep.plan_prune(journal.memory, keep=1).proposals]
+
+
+def test_a_mark_in_bold_counts_below_other_text_too(world):
+    world.memory.update("p/a", "Zebra\n\n**sync:** false")
+    assert "Zebra" not in world.memory.get().content

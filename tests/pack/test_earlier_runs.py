@@ -172,3 +172,20 @@ def test_sections_with_one_heading_each_keep_their_page(blank, tmp_path):
     report = move_in(blank, tmp_path)
     assert [item.path for item in report.items] == ["projects/plan", "context/plan-2"]
     assert report.count("unchanged") == 2
+
+
+def test_two_sections_with_one_heading_are_not_taken_for_each_other(world, tmp_path):
+    source = write(tmp_path, {"MEMORY.md": "## Notes\nA\n## Work\nW\n## Notes\nB\n"})
+    move_in(world, source)
+    forget(world.memory, "context/notes")
+    again = move_in(world, source, overwrite=True)
+    assert [item.action for item in again.items] == ["skip", "unchanged", "unchanged"]
+
+
+def test_a_file_stays_forgotten_though_a_rewrite_dropped_its_source_name(world, tmp_path):
+    source = write(tmp_path, {"notes.md": "Lives in Bonn\n"})
+    (source / "other.md").write_text("Likes tea\n")
+    move_in(world, source)
+    world.memory.update("context/notes", "Has moved")
+    forget(world.memory, "context/notes")
+    assert actions(move_in(world, source)) == {"notes.md": "skip", "other.md": "unchanged"}

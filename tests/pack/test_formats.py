@@ -1,6 +1,7 @@
 """Other tools' exports: recognised by content, readable afterwards, and all accounted for."""
 
 import json
+from textwrap import indent
 
 import pytest
 
@@ -401,3 +402,25 @@ def test_a_pasted_number_stays_unless_it_counts_the_entries(blank, tmp_path):
         "2020. Married",
         "Nurse",
     ]
+
+
+@pytest.mark.parametrize("wrapper", ["", "```\n"])
+def test_an_entrys_own_code_stays_with_it(blank, tmp_path, wrapper):
+    code = "```sh\n# never on Fridays\nmake deploy  ENV=prod\n```\n"
+    others = "[2024-07-01] - Loves dogs.\n[2024-08-01] - Has a cat.\n[2024-09-01] - Rows.\n"
+    text = f"{wrapper}[2024-06-01] - Deploys with:\n{code}{others}{wrapper}"
+    move_in(blank, write(tmp_path, {"chatgpt.txt": text}) / "chatgpt.txt")
+    ((path, body),) = bodies(blank).items()
+    assert path == "context/chatgpt" and indent(code, "  ") in body
+    assert "- Loves dogs. (2024-07-01)" in body
+
+
+def test_a_memory_file_of_claudes_that_is_code_stays_code(blank, tmp_path):
+    file = {"path": "/memories/ops/x.yaml", "content": "a:\n    - 1\n# c\n"}
+    move_in(blank, write(tmp_path, {"memories.json": json.dumps([{"memory_files": [file]}])}))
+    assert list(bodies(blank).values()) == ["```yaml\na:\n    - 1\n# c\n```\n"]
+
+
+def test_logseqs_spelling_of_a_title_is_read(blank, tmp_path):
+    move_in(blank, write(tmp_path, {"pages/What%3F.md": "- a", "pages/b.md": "- b"}))
+    assert sorted(bodies(blank)) == ["pages/b", "pages/what"]

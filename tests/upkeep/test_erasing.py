@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from napsac import to_blocks, to_markdown, upkeep
-from napsac.errors import InvalidInput
+from napsac.errors import Conflict, InvalidInput
 from napsac.upkeep import erase, plan_erase
 from tests.check.helpers import add_file, block, mention, refuse
 from tests.rewrite import people
@@ -39,7 +39,7 @@ def everything(world, page_id=None):
         ("```py\na = 1\n\n  # Ottilie\nb = 2\n```\n", "```py\na = 1\n\nb = 2\n```\n"),
         ("| a | b |\n|---|---|\n| Ottilie | 1 |\n| c | 2 |\n", "| a | b |\n|---|---|\n| c | 2 |\n"),
         ("a\n\n| Ottilie |\n|---|\n", "a\n"),
-        ("- Ottilie\n  - a child\n", "-\n  - a child\n"),
+        ("- Ottilie\n  - a child\n", "- - a child\n"),
         ("a\n\n[her page](https://a.example/ottilie)\n", "a\n"),
         ("a\n\n![Ottilie](https://a.example/a.png)\n", "a\n"),
         ("a\n\nOtt**ilie**\n", "a\n"),
@@ -367,3 +367,24 @@ def test_a_name_is_found_in_yamls_escapes_and_in_turkish_capitals(world, content
     result = erased(world.memory, text)
     assert result.removed and not result.remaining
     assert world.memory.get(PATH).content.strip("- \n") == "Kept"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"), [("Οδυσσέας", "ΟΔΥΣΣΕΑΣ"), ("محمد", "مُحَمَّد"), ("שלום", "שָׁלוֹם")]
+)
+def test_marks_that_change_no_word_do_not_hide_it(world, text, line):
+    world.memory.update(PATH, f"- {line}\n- má\n")
+    erased(world.memory, text)
+    erased(world.memory, "ma")
+    assert world.memory.get(PATH).content == "- má\n"
+
+
+@pytest.mark.slow
+def test_an_undo_does_not_reach_past_it(world):
+    world.memory.update(PATH, "- Venue: Lisbon")
+    world.memory.update(PATH, "Porto", replace="Lisbon")
+    world.memory.update(PATH, "- Ottilie flies", append=True)
+    erased(world.memory)
+    with pytest.raises(Conflict, match="erasure"):
+        upkeep.undo(world.memory, PATH)
+    assert world.memory.get(PATH).content == "- Venue: Porto\n"

@@ -9,7 +9,7 @@ from napsac import to_blocks
 from napsac.check import audit
 from napsac.errors import NapsacError, NotFound
 from napsac.format.housekeeping import LARGEST_PAGE_CHARACTERS
-from napsac.upkeep import digest, note, total, undo
+from napsac.upkeep import digest, forget, move, note, restore, total, undo
 from tests.check.helpers import fix, repair
 from tests.stopping import stopped_runs
 from tests.upkeep.helpers import interrupted, is_in_order
@@ -202,3 +202,27 @@ def test_a_journal_of_undated_lines_rolls_over_by_its_last_edit(world):
     world.wait(10 * DAY)
     fix(world)
     assert journals(world) == ["journal/done", "journal/done/until-2026-12-25"]
+
+
+def test_a_restore_leaves_the_parts_of_an_earlier_journal_of_that_name(world):
+    world.memory.update(JOURNAL, notes(100))
+    for text in ("€1000", "€5"):
+        note(world.memory, "fares", text)
+        forget(world.memory, JOURNAL)
+    restore(world.memory, JOURNAL)
+    assert total(world.memory, JOURNAL).content == "Total: €5 (1 note)"
+
+
+def test_parts_follow_a_journal_out_of_its_directory_and_back(world):
+    world.memory.update(JOURNAL, notes(100))
+    note(world.memory, "fares", "€1")
+    move(world.memory, JOURNAL, "old/fares")
+    move(world.memory, "old/fares", JOURNAL)
+    assert counted(world) == 101
+
+
+def test_a_plan_that_lasts_is_not_closed_by_its_first_day(world):
+    lasting = "- Away 2026-12-20 for six weeks\n- Secondment 2026-09-01 to Q2\n"
+    world.memory.update("now/plans", "- Dentist on 2026-11-03\n" * 10 + lasting)
+    assert fix(world).findings == []
+    assert world.memory.get("now/plans").body == lasting

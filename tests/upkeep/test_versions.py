@@ -292,3 +292,13 @@ def test_an_undo_of_a_forgotten_directory_names_its_files(world):
     upkeep.forget(world.memory, ["old/"])
     with pytest.raises(InvalidInput, match="old/a, old/b"):
         upkeep.undo(world.memory, "old/")
+
+
+@pytest.mark.slow
+def test_a_write_that_returns_to_an_earlier_text_can_be_undone(world):
+    world.memory.update("p/a", "- a\n- b\n- c\n")
+    world.memory.update("p/a", "- z\n")
+    world.memory.update("p/a", "- y", append=True)
+    world.memory.update("p/a", "", replace="- y")
+    undo(world.memory, "p/a")
+    assert world.memory.get("p/a").content == "- z\n- y\n"

@@ -25,7 +25,10 @@ from napsac.text.plain import plural
 
 SEVERITY = "warning"
 # A line that has these goes on after its dates.
-_LASTING = re.compile(r"\b(?:since|after|every|start\w*|from(?!.*\b(?:to|until)\b)|20\d\d)\b")
+_LASTING = re.compile(
+    r"\b(?:since|after|every|start\w*|from(?!.*\b(?:to|until)\b)|20\d\d|q[1-4]"
+    r"|weeks?|months?|years?)\b"
+)
 
 
 def check(snapshot: Snapshot) -> Iterator[Problem]:
@@ -37,10 +40,11 @@ def check(snapshot: Snapshot) -> Iterator[Problem]:
         is_begun = COPYING in document.header.fields
         if is_begun or len(closed) >= CLOSED_LINES_TO_MOVE:
             due = f"It has {plural(len(closed), 'closed line')}."
+            privately = ", and make that private" if document.private else ""
             yield Problem(
                 page,
                 "Moving its closed lines was stopped." if is_begun else due,
-                f"Move them to {DONE_JOURNAL}.",
+                f"Move them to {DONE_JOURNAL}{privately}.",
                 MoveClosedLines(page, frozenset(block["id"] for block in closed)),
                 is_optional=not is_begun,
             )

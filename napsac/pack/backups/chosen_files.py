@@ -24,7 +24,7 @@ def plan_chosen_files(
     for name in names:
         meant = {path: saved for path, saved in files.items() if _is_meant(name, path)}
         if not meant:
-            raise NotFound(f"The backup has no file {name}. Give its whole path, as it was then.")
+            raise NotFound(f"The backup has no file {name}. Give its whole path, or a directory/.")
         chosen |= meant
     work, tree = _Work(backup, files, overwrite), workspace.tree()
     judged = [work.judge(workspace, tree, path) for path in chosen]

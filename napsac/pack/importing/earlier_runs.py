@@ -13,7 +13,8 @@ from napsac.links.targets import Names
 from napsac.markdown.document import Document
 from napsac.pack.importing.found import Found, LeftOut, SourceFile, numbered
 from napsac.pack.provenance import IMPORTED
-from napsac.store.archive import archived_pages, forgotten
+from napsac.store.archive import forgotten
+from napsac.store.archiving import Archive
 from napsac.store.index.survey import Survey, row_for
 from napsac.store.tree import Page, Tree
 
@@ -37,7 +38,8 @@ def follow_pages(
     """
     workspace, tree, pages_at = survey.workspace, survey.tree, page_finder(survey.tree)
     at_path = {file: pages[0] for file in files if (pages := pages_at(file.path))}
-    gone = dict.fromkeys(forgotten(archived_pages(workspace, tree)))
+    archive = Archive(workspace, tree)
+    gone = dict.fromkeys(forgotten(archive.pages))
     wanted_paths = {file.path for file in files}
     first = [*dict.fromkeys(at_path.values()), *(one for one in gone if one.path in wanted_paths)]
     read = workspace.read_all(first, workspace.read).contents
@@ -50,6 +52,10 @@ def follow_pages(
             pages = pages if is_thorough else _likely_pages(survey, pages, missing)
             read |= workspace.read_all([p for p in pages if p not in read], workspace.read).contents
             page_of = _pages_of(files, read)
+    unplaced = {file.path: file for file in files if file not in page_of and file not in at_path}
+    for page in gone:
+        if page.path in unplaced and _once_held(archive, page, unplaced[page.path]):
+            page_of[unplaced[page.path]] = page
     live = {page: one for page, one in read.items() if page not in gone}
     owned = set(page_of.values())
     taken = {*(page.path for page in tree.files), *wanted_paths}
@@ -75,6 +81,13 @@ def follow_pages(
         return replace(file, path=page.path, reason="an earlier run's page is there")
 
     return {file: followed(file) for file in files}, live
+
+
+def _once_held(archive: Archive, page: Page, file: SourceFile) -> bool:
+    """A rewrite can drop the name that a page records, but its version still has it."""
+    headers = (split_frontmatter(one.text or "")[0] for one in archive.history.rewrites(page))
+    names = {_comparable(header.fields.get(ORIGINAL_NAME, "")) for header in headers if header}
+    return _comparable(file.original_name) in names
 
 
 def _pages_of(files: list[SourceFile], read: dict[Page, Document]) -> dict[SourceFile, Page]:

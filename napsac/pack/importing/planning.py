@@ -3,6 +3,7 @@
 from functools import partial
 
 from napsac.format import paths, rules
+from napsac.format.housekeeping import MOST_ROWS
 from napsac.markdown.document import Document
 from napsac.pack.disk.source import Source
 from napsac.pack.importing.earlier_runs import follow_pages, page_finder
@@ -78,4 +79,8 @@ def _blocks_made(tree: Tree, files: list[SourceFile], creates: list[str]) -> int
         Document.from_text(rules.CONVENTIONS_PAGE if title == paths.CONVENTIONS else STARTER)
         for title in creates
     ]
-    return count_blocks(documents)
+    # A directory's heading in `_index` is counted above. Its quiet rows need a page and a line.
+    has_quiet_rows = len(tree.files) + len(files) > MOST_ROWS
+    in_all = directories | {page.title for page in tree.directories}
+    for_quiet_rows = 2 * len(in_all) + min(len(tree.files), MOST_ROWS) if has_quiet_rows else 0
+    return count_blocks(documents) + for_quiet_rows

@@ -4,7 +4,7 @@ from datetime import date
 from itertools import takewhile
 
 from napsac.errors import InvalidInput
-from napsac.format import paths
+from napsac.format import dates, paths
 from napsac.format.housekeeping import LARGEST_PAGE_CHARACTERS
 from napsac.format.notes import UNTYPED, Note, read_notes
 from napsac.format.rules import NOTE_TYPES
@@ -15,6 +15,7 @@ from napsac.markdown.runs import Block, plain_text
 from napsac.memory.api import Memory
 from napsac.notion.failures import unless_refused
 from napsac.results import Result
+from napsac.store import placing
 from napsac.store.change import Change
 from napsac.store.failure import reporting_failure
 from napsac.store.journals.parts import journal_path, next_header, present_pages
@@ -45,7 +46,7 @@ def note(
     text: str,
     *,
     type: str = UNTYPED,
-    day: date | None = None,
+    day: date | str | None = None,
     dry_run: bool = False,
 ) -> Noted:
     """Add a dated bullet to `journal/PROJECT`, which first rolls over if that is due.
@@ -60,17 +61,12 @@ def note(
         raise InvalidInput(f"A note holds 1 to {_MAX_NOTE_LENGTH:,} characters.")
     with writing(memory.workspace, _SUBJECT, dry_run=dry_run) as session:
         today = session.workspace.now().astimezone().date()
-        day = _as_day(day or today)
+        day = dates.first_day(str(day), today) if day else today
         line = f"- {Note(str(day), kind, text).line}"
         part = _add(session, path, line, min(day, today), today)
     return Noted(
         path=path, line=line, added=not dry_run, earlier_part=part, warning=session.warning
     )
-
-
-def _as_day(day: date) -> date:
-    """A `datetime` is a `date` too, but would be written with its time."""
-    return date(day.year, day.month, day.day)
 
 
 def _add(session: Session, journal: str, line: str, day: date, today: date) -> str | None:
@@ -97,6 +93,7 @@ def _add(session: Session, journal: str, line: str, day: date, today: date) -> s
     elif not session.dry_run:
         with reporting_failure(workspace, _SUBJECT, remedy=remedy):
             session.add_at_end(page, opening, blocks)
+            placing.renew(session, page, opening)
     return part
 
 

@@ -1,7 +1,5 @@
 """Adding up the figures in a journal."""
 
-import calendar
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
@@ -9,7 +7,7 @@ from decimal import MAX_PREC, Decimal, localcontext
 
 from napsac.errors import InvalidInput
 from napsac.format import dates, paths
-from napsac.format.figures import read_figure, unit_named, write_figure
+from napsac.format.figures import read_figures, unit_named, write_figure
 from napsac.format.notes import UNTYPED, Note
 from napsac.memory.api import Memory
 from napsac.results import Result
@@ -18,7 +16,6 @@ from napsac.store.readings import require_all
 from napsac.text.plain import plural, shorten
 
 GROUPINGS = ("month", "week", "type")
-_MONTH = re.compile(r"\d{4}-\d\d")
 
 
 class Sum(Result):
@@ -73,7 +70,8 @@ def total(
     """
     workspace, path = memory.workspace, journal_path(journal)
     today = workspace.now().astimezone().date()
-    first, last = _day(since, today, is_end=False), _day(until, today, is_end=True)
+    first = None if since is None else dates.start_of(since, today)
+    last = None if until is None else dates.end_of(until, today)
     if first and last and first > last:
         raise InvalidInput(f"The period ends on {last}, before it begins on {first}.")
     if by not in (None, *GROUPINGS):
@@ -85,16 +83,6 @@ def total(
     # No part is passed over for its title's date: a note can be given any day, then or later.
     notes = read_quickly(workspace, tree, path)
     return add_up(path, notes, first, last, type, by)
-
-
-def _day(given: str | date | None, today: date, *, is_end: bool) -> date | None:
-    if given is None:
-        return None
-    text = str(given).strip()
-    if _MONTH.fullmatch(text) and (first := dates.read_day(f"{text}-01")):
-        length = calendar.monthrange(first.year, first.month)[1]
-        return first.replace(day=length) if is_end else first
-    return dates.first_day(text, today)
 
 
 def add_up(
@@ -111,14 +99,14 @@ def add_up(
     first, last = str(since or date.min), str(until or date.max)
     counted: list[tuple[Note, Decimal, str]] = []
     uncounted = []
-    for note in notes:
+    for note, figure in zip(notes, read_figures([note.text for note in notes]), strict=True):
         if note.day and not first <= note.day <= last:
             continue
         if wanted and note.type != wanted:
             if note.type == UNTYPED and wanted.replace("-", " ") in note.text.lower():
                 uncounted.append(Uncounted(note=_as_typed(note), reason="it has no type"))
             continue
-        amount, unit, doubt = read_figure(note.text)
+        amount, unit, doubt = figure
         if amount is None or (needs_day and not note.day):
             uncounted.append(Uncounted(note=_as_typed(note), reason=doubt or "it has no date"))
         else:

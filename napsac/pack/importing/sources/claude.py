@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import Any
 
 from napsac.format.header import Header, split_frontmatter
+from napsac.markdown.builder import code_block
+from napsac.markdown.document import to_markdown
+from napsac.markdown.languages import label_for, language_for
 from napsac.markdown.outline import verbatim_lines
 from napsac.pack.disk.entries import MARKDOWN_SUFFIXES
 from napsac.pack.disk.file_names import valid_path
@@ -99,12 +103,15 @@ class _Reader:
                 continue
             name = as_text(record.get("path")) or f"file {number}"
             inner = name.lstrip("/").removeprefix("memories/")
-            if not inner.lower().endswith((*MARKDOWN_SUFFIXES, ".txt")):
-                inner += ".md"
             text = as_text(record.get("content"))
             if not text:
                 yield LeftOut(f"{self.file.name}: {name}", "skip", "empty")
                 continue
+            if not inner.lower().endswith((*MARKDOWN_SUFFIXES, ".txt")):
+                # Such as `deploy.yaml`, but not `notes` or `release-1.2`.
+                if language := label_for(language_for(PurePosixPath(inner).suffix[1:])):
+                    text = to_markdown([code_block(text.rstrip("\n"), language)])
+                inner += ".md"
             header, body = split_frontmatter(f"{text}\n")
             day = day_of(record)
             if day and not (header and header.word("updated")):

@@ -1,7 +1,9 @@
 """A folder of Markdown, a PACK repository, or one file that is split at its headings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from napsac.errors import InvalidInput
 from napsac.format import paths
@@ -31,6 +33,7 @@ _OUTLINE = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_LOGSEQ_PAGE = re.compile(r"(?:^|/)pages/[^/]*%[23][0-9A-F][^/]*$")
 _OLD_COPY = "PACK's copy from before v2"
 
 
@@ -85,7 +88,8 @@ def read_entry(source: Source, entry: Entry) -> Found:
     if reason := _reason_to_skip(entry):
         return LeftOut(name, "skip", reason)
     placed_name = source.into + name
-    path = valid_path(placed_name)
+    # Logseq spells a title's `?` or `:` as in a web address.
+    path = valid_path(unquote(placed_name) if _LOGSEQ_PAGE.search(name) else placed_name)
     try:
         text = source.text(entry)
     except InvalidInput as error:
@@ -167,6 +171,7 @@ def _sections(source: Source, name: str, text: str) -> Iterator[Found]:
     if not parts:
         yield LeftOut(name, "skip", "empty")
     folder = name.removesuffix(paths.name_of(name))
+    uses: Counter[str] = Counter()
     for at, part in enumerate(parts):
         path = valid_path(f"{folder}{paths.name_of(part.path)}.md") if folder else part.path
         own = inherited if at else header or Header()
@@ -176,6 +181,9 @@ def _sections(source: Source, name: str, text: str) -> Iterator[Found]:
         if is_private and not private_mark(own, part.text):
             own = own.adding("sync", "false")
         label = f"{name} ## {part.heading}" if part.heading else name
+        uses[label] += 1
+        # A later run must tell two sections with one heading apart.
+        label += f" ({uses[label]})" if uses[label] > 1 else ""
         yield SourceFile(
             name=label,
             path=source.place(path),

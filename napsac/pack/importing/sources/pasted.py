@@ -104,7 +104,8 @@ def _listed(lines: list[str]) -> list[str]:
         else:
             (inside if is_in_code else outside).append(line)
     remarks = [line for line in outside if not _heading(line)]
-    is_a_note = any(map(_MARKER.match, remarks)) and len(remarks) > len(inside)
+    has_entries = any(_MARKER.match(line) or _TAGGED.match(line) for line in remarks)
+    is_a_note = has_entries and len(remarks) > len(inside)
     is_few = len(remarks) <= max(_MOST_REMARKS, len(inside))
     return inside if inside and is_few and not is_a_note else lines
 
@@ -157,16 +158,22 @@ def _unmarked(line: str) -> str:
 def _sections(text: str) -> list[_Section]:
     sections, lines = [_Section()], text.split("\n")
     outline = _Outline(has_title=sum(line.startswith("# ") for line in lines) == 1)
-    follows_entry = was_marked = is_in_code = False
+    follows_entry = was_marked = is_in_code = is_in_own_code = False
     number = margin = 0
     for typed in lines:
         line, facts = typed.strip(), sections[-1].facts
         dated = _TAGGED.match(_unmarked(line))
         is_marked = bool(dated or _MARKER.match(line))
         is_indented = typed[:1].isspace() and not dated
-        if not line:
+        is_fence = bool(_FENCE.fullmatch(line)) and not is_indented
+        # The code that the whole list stands in closes with a bare fence.
+        may_open = is_fence and (not is_in_code or line.strip("`~"))
+        if is_in_own_code or (may_open and follows_entry and was_marked):
+            facts[-1] = _continued(facts[-1], typed)
+            is_in_own_code = is_in_own_code != is_fence
+        elif not line:
             follows_entry = False
-        elif _FENCE.fullmatch(line) and not is_indented:
+        elif is_fence:
             if is_in_code:
                 # A closing remark does not belong under the list's last heading.
                 sections.append(_Section())
