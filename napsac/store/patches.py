@@ -17,7 +17,7 @@ class _Hunk:
 
 
 def patch_between(old_text: str, new_text: str) -> str:
-    old, new = old_text.split("\n"), new_text.split("\n")
+    old, new = _lines(old_text), _lines(new_text)
     lines = []
     old_start = new_start = 0
     for old_end, new_end in [*common(old, new), (len(old), len(new))]:
@@ -31,7 +31,7 @@ def patch_between(old_text: str, new_text: str) -> str:
 
 def reverted(text: str, patch: str) -> str:
     """The text without the patch's edit. Lines that were added or changed since then stay."""
-    lines = text.removesuffix("\n").split("\n")
+    lines = _lines(text)
     # From the bottom up, so that the places above still hold.
     for hunk in reversed(_hunks(patch)):
         start = _nearest_place(lines, hunk)
@@ -40,6 +40,10 @@ def reverted(text: str, patch: str) -> str:
         else:
             lines[start : start + len(hunk.added)] = hunk.removed
     return "\n".join(lines) + "\n"
+
+
+def _lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n")
 
 
 def _hunks(patch: str) -> list[_Hunk]:

@@ -1,11 +1,14 @@
 """Keeping earlier versions, listing them, and undoing."""
 
+import random
+
 import pytest
 
 from napsac import to_blocks, to_markdown, upkeep
 from napsac.errors import Conflict, InvalidInput, NotFound, PartlySaved
 from napsac.format.housekeeping import LARGEST_PAGE_CHARACTERS
 from napsac.markdown.blocks import own_text
+from napsac.store.patches import patch_between, reverted
 from napsac.upkeep import history, undo
 from tests.check.helpers import TOKEN
 from tests.upkeep.helpers import archived, is_in_order
@@ -302,3 +305,10 @@ def test_a_write_that_returns_to_an_earlier_text_can_be_undone(world):
     world.memory.update("p/a", "", replace="- y")
     undo(world.memory, "p/a")
     assert world.memory.get("p/a").content == "- z\n- y\n"
+
+
+def test_a_patch_always_gives_back_the_text_before_it():
+    chance = random.Random(0)
+    for _ in range(2000):
+        old, new = ("\n".join(chance.choices(["a", "b", "-c", ""], k=5)) + "\n" for _ in range(2))
+        assert reverted(new, patch_between(old, new)) == old
