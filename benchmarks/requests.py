@@ -245,7 +245,7 @@ def main() -> None:
     serial_seconds = len(searching.methods) * LATENCY_SECONDS
     share = searching.replay(search, LATENCY_SECONDS) / serial_seconds
     print(f"\nWith {LATENCY_SECONDS * 1e3:.0f} ms added to each request, on {SIZES[0]} files:")
-    print(f"- a one-line change takes {trips:.1f} round trips' time (target: at most 6)")
+    print(f"- a one-line change takes {trips:.1f} round trips' time (target: 6, and 2 for keeping)")
     print(f"- a cold search takes {share:.0%} of its serial time (target: at most 33%)")
 
 

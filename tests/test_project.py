@@ -1,6 +1,7 @@
 """The docs' commands run, their links lead somewhere, and the layers hold."""
 
 import ast
+import graphlib
 import os
 import re
 import subprocess
@@ -22,8 +23,8 @@ LAYERS = [
 ]
 
 
-def layers_imported_by(source):
-    """A name taken from `napsac` itself counts as the package that it comes from."""
+def modules_imported_by(source):
+    """A name taken from `napsac` itself counts as the module that it comes from."""
     modules = []
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
@@ -34,7 +35,27 @@ def layers_imported_by(source):
             for name in names:
                 is_export = node.module == "napsac" and name in napsac._HOMES
                 modules.append(napsac._HOMES[name] if is_export else f"{node.module}.{name}")
-    return {module.split(".")[1] for module in modules if module.startswith("napsac.")}
+    return {module for module in modules if module.startswith("napsac.")}
+
+
+def layers_imported_by(source):
+    return {module.split(".")[1] for module in modules_imported_by(source)}
+
+
+def test_there_is_no_import_circle():
+    files = (file for file in ROOT.glob("napsac/**/*.py") if file.name != "__init__.py")
+    sources = {
+        ".".join(file.relative_to(ROOT).with_suffix("").parts): file.read_text("utf-8")
+        for file in files
+    }
+    imports = {
+        name: {
+            one if one in sources else one.rpartition(".")[0] for one in modules_imported_by(text)
+        }
+        for name, text in sources.items()
+    }
+    assert "napsac.store.session" in imports["napsac.memory.update"]
+    graphlib.TopologicalSorter(imports).prepare()
 
 
 @pytest.mark.parametrize(
