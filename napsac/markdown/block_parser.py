@@ -35,7 +35,7 @@ from napsac.markdown.block_syntax import (
     without_indent,
 )
 from napsac.markdown.link_syntax import Target, match_definitions
-from napsac.markdown.listings import listing_end
+from napsac.markdown.listings import listing_end, parts_two_documents
 
 MAX_DEPTH = 50
 _MARKERS = re.compile(r"(?:[ \t>]++|(?:[-+*]|[0-9]{1,9}[.)])[ \t])*+")
@@ -308,6 +308,8 @@ class _Paragraph:
             return Element(ElementKind.SOURCE, _paragraph_text(enclosed))
         source = [next(lines)]
         while (line := lines.peek()) is not None and line.strip(BLANK):
+            if parts_two_documents(self.all_lines, start + 1, start + 1 + len(source)):
+                break
             if not isinstance(line, Lazy) and (underline := UNDERLINE.match(line)):
                 text = _paragraph_text(source)
                 if defined := text[: match_definitions(text)[1]].rstrip(BLANK):

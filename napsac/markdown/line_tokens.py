@@ -10,6 +10,7 @@ from collections.abc import Container, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from napsac.format.addresses import comparable_url
 from napsac.markdown.block_syntax import (
     DELIMITER_ROW,
     FENCE,
@@ -21,6 +22,7 @@ from napsac.markdown.block_syntax import (
 )
 from napsac.markdown.builder import CHECKBOX, keeps_marker
 from napsac.markdown.inline_parser import emphases_in
+from napsac.markdown.link_syntax import bare_url_link
 from napsac.markdown.runs import Style
 
 
@@ -50,7 +52,7 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _RESPELLED = re.compile(
     r"(?P<border>(?<![ \t\\])[ \t]*+\|[ \t]*+|(?<=\\)[ \t]++\|[ \t]*+|\|(?<!\\\|)[ \t]*+)"
     r"|<br ?/?>"
-    r"|\[(?P<own_url>(?:https?://|www\.)[^\s\[\]]++)\]\((?:http://)?(?P=own_url)/?\)"
+    r"|\[(?P<own_url>(?:https?://|www\.)[^\s\[\]]++)\]\((?P<target>(?:[^\s()]|\([^\s()]*+\))++)\)"
     r"|<(?P<url>https?://[^\s<>]++)>"
 )
 
@@ -170,5 +172,11 @@ def _other_marks(text: str, line: _Line) -> Iterator[Token]:
     if closing and only_closes(closing[0].strip(), level):
         yield Token("", line.start + closing.start(), line.end)
     for found in _RESPELLED.finditer(own):
+        if found["own_url"] and not _is_own_address(found["own_url"], found["target"]):
+            continue
         says = found["own_url"] or found["url"] or ("|" if found["border"] else "<br>")
         yield Token(says, line.start + found.start(), line.start + found.end())
+
+
+def _is_own_address(label: str, target: str) -> bool:
+    return label == target or comparable_url(bare_url_link(label)) == comparable_url(target)

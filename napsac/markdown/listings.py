@@ -31,6 +31,8 @@ def listing_end(lines: list[str], start: int, end: int, *, is_nested: bool) -> i
     if following is None or _MUST_STAY_A_PARAGRAPH.match(lines[start]):
         return end
     paragraph, margin = lines[start:end], indent_of(lines[start])
+    if parts_two_documents(lines, start, end):
+        return next((at for at in range(end, len(lines)) if _ends_yaml(lines[at])), len(lines))
     key = _KEY_ALONE.match(paragraph[-1])
     is_deeper = indent_of(following) > margin
     opens_a_body = _STATEMENT.match(paragraph[-1]) or (key and _KEY_OR_COMMENT.match(following))
@@ -47,6 +49,16 @@ def listing_end(lines: list[str], start: int, end: int, *, is_nested: bool) -> i
     stop = _end_of_indents(lines, end, margin)
     has_next_key = any(_KEY.match(line) and indent_of(line) <= margin for line in lines[end:stop])
     return stop if has_next_key or (is_lower_case and indents_its_items) else end
+
+
+def parts_two_documents(lines: list[str], start: int, at: int) -> bool:
+    """Whether `lines[at]` is YAML's `---` between keys, and so underlines no heading."""
+    is_between_keys = at + 1 < len(lines) and _KEY.match(lines[start]) and _KEY.match(lines[at + 1])
+    return bool(is_between_keys) and lines[at].rstrip(BLANK) == "---"
+
+
+def _ends_yaml(line: str) -> bool:
+    return isinstance(line, Lazy) or not line.strip(BLANK) or bool(FENCE.match(line.lstrip(" \t")))
 
 
 def _has_indents(paragraph: list[str], margin: int, is_nested: bool) -> bool:

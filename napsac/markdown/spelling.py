@@ -26,6 +26,7 @@ class Spelling(NamedTuple):
     marks: dict[Style, tuple[str, str]]
     bare_urls: bool = False
     spared: str = ""  # characters that go unescaped all the same
+    links_outermost: bool = False  # `[**a:**](u)b` is bold, where `**[a:](u)**b` is not
 
 
 _STARS = {Style.STRIKE: ("~~", "~~"), Style.BOLD: ("**", "**"), Style.ITALIC: ("*", "*")}
@@ -36,6 +37,7 @@ SPELLINGS = (
     Spelling("none", _STARS),
     Spelling("none", _UNDERSCORES, bare_urls=True),
     Spelling("none", _UNDERSCORES | {Style.BOLD: ("__", "__")}, bare_urls=True),
+    Spelling("none", _STARS, links_outermost=True),
     Spelling("likely", _STARS, bare_urls=True),
     Spelling("likely", _STARS),
     Spelling("likely", _UNDERSCORES),
@@ -84,8 +86,10 @@ def spell(pieces: list[Run], spelling: Spelling, *, has_references: bool, enclos
         close(next((at for at, layer in enumerate(opened) if layer not in reach), len(opened)))
         link = _Link(piece.link or "")
         is_whole_link = link not in opened and reach.get(link) == 1
-        autolink = _autolink(piece, spelling) if is_whole_link else None
-        for layer in sorted(reach, key=reach.__getitem__, reverse=True):
+        is_outermost = spelling.links_outermost and link in reach and len(reach) > 1
+        autolink = _autolink(piece, spelling) if is_whole_link and not is_outermost else None
+        layers = reversed(reach) if is_outermost else iter(reach)
+        for layer in sorted(layers, key=reach.__getitem__, reverse=True):
             # No emphasis can start at a space, and no link is made of space alone.
             unmarked = is_space(piece)
             if layer == link:

@@ -12,7 +12,8 @@ from napsac.markdown.inline_writer import CHANGES_A_BULLET, read_inline, write_i
 from napsac.markdown.runs import Run, merge, text_of
 from napsac.text.folding import fold
 from napsac.text.plain import one_line, shorten
-from napsac.text.words import splits_a_word
+from napsac.text.secrets import redacted
+from napsac.text.words import is_unspaced, splits_a_word
 
 _TYPED_MARKER = re.compile(r"(?:- +)?(\[[ xX]\] +)?")
 _MOST_SHOWN = 8
@@ -106,21 +107,32 @@ def _holding(value: str, lines: Sequence[Placed]) -> list[Placed]:
 
 
 def _shown(facts: Sequence[Placed]) -> str:
-    lines = [shorten(one_line(one.fact.text + one.fact.bracket), 160) for one in facts]
+    lines = [_quotable(one.fact.text + one.fact.bracket) for one in facts]
     more = f" and {len(lines) - _MOST_SHOWN} more" if len(lines) > _MOST_SHOWN else ""
     return ", ".join(f"“{line}”" for line in lines[:_MOST_SHOWN]) + more
 
 
+def _quotable(text: str) -> str:
+    return shorten(one_line(redacted(text)), 160)
+
+
 def _starts(value: str, text: str) -> list[int]:
-    """Where the value stands whole: 7% is not in 17%, nor Ann in Annual."""
+    """Where the value stands whole: 7% is not in 17%, nor Ann in Annual, nor 4 in B4."""
     value, text = value.translate(_AS_ON_A_KEYBOARD), text.translate(_AS_ON_A_KEYBOARD)
     # A lookahead finds overlapping places too.
     starts = (found.start() for found in re.finditer(f"(?={re.escape(value)})", text))
     return [
         start
         for start in starts
-        if not splits_a_word(text, start) and not splits_a_word(text, start + len(value))
+        if not _is_inside(text, start) and not _is_inside(text, start + len(value))
     ]
+
+
+def _is_inside(text: str, position: int) -> bool:
+    """A unit may follow its number directly, as in 50mg, but a number is part of a code."""
+    before, after = text[:position][-1:], text[position:][:1]
+    is_in_a_code = before.isalpha() and after.isdigit() and not is_unspaced(before)
+    return is_in_a_code or splits_a_word(text, position)
 
 
 def _seen(value: str, text: str) -> list[int]:
@@ -144,7 +156,7 @@ def with_value(text: str, old: str, new: str) -> str:
     if len(seen) == 1:
         return _as_words(_with_value_as_seen(text, seen[0], old, new))
     raise InvalidInput(
-        f"{shorten(old, 60)!r} stands more than once in “{shorten(one_line(text), 160)}”. "
+        f"{shorten(old, 60)!r} stands more than once in “{_quotable(text)}”. "
         "Include more of the text around it."
     )
 

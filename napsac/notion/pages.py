@@ -105,10 +105,12 @@ class Notion(Reader):
             )
         return SetupError(f"No private page could be made. {refusal.cause}", *remedies)
 
-    def apply(self, steps: Steps) -> datetime | None:
+    def apply(
+        self, steps: Steps, on_removal: Callable[[Json], None] | None = None
+    ) -> datetime | None:
         """Add first and remove last, so that a failure leaves too much and never too little.
 
-        Returns the time of the last edit.
+        `on_removal` gets each block as it was when it went. Returns the time of the last edit.
         """
         known = set(steps.known_ids)
         replies: list[Json] = []
@@ -122,7 +124,10 @@ class Notion(Reader):
                 known.update(block["id"] for block in created)
                 replies += created
             replies += [self.update(block_id, change) for block_id, change in part.updates.items()]
-            replies += [self.delete(block_id) for block_id in part.deletes]
+            for block_id in part.deletes:
+                replies.append(self.delete(block_id))
+                if on_removal:
+                    on_removal(replies[-1])
         return max(map(edited_at, replies), default=None)
 
     def insert(
@@ -193,6 +198,13 @@ class Notion(Reader):
             if error.status == 400 and (gone := read_back()):
                 return gone
             raise
+
+    def put_back(self, block_id: str) -> Json:
+        def read_back() -> Json | None:
+            block = self.block(block_id)
+            return None if block.get("in_trash") else block
+
+        return self.connection.write("PATCH", f"blocks/{block_id}", {"in_trash": False}, read_back)
 
     def retitle(self, page_id: str, title: str) -> Json:
         body = {"properties": _title(title)}

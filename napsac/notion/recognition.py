@@ -35,3 +35,12 @@ def has_change(block: Block, change: Block) -> bool:
         if not same:
             return False
     return True
+
+
+def was_edited(before: Block, after: Block) -> bool:
+    """Whether a block has gained children, a tick or other words between two sights of it."""
+    if not body_of(after):
+        return False
+    gained_children = after.get("has_children") and not before.get("has_children")
+    is_ticked_alike = body_of(before).get("checked") == body_of(after).get("checked")
+    return bool(gained_children) or not is_ticked_alike or _gist(before) != _gist(after)

@@ -17,8 +17,22 @@ IMPORTED = "imported"
 # In place of the date while a page takes several requests, so that a rerun knows its own work.
 UNFINISHED = "unfinished"
 _FROM_ITS_NAME = "# from its name"
-# `2026-02-03.md`, `2026_02_03 Tuesday.md`, `2026/02/03.md`, or Dendron's `journal.2026.02.03.md`.
-_DAILY_NOTE = re.compile(r"(?:^|/|journal\.)(\d{4})[-_./](\d\d)[-_./](\d\d)(?!\d)[^/]*$")
+_DAILY_NOTES = [
+    # `2026-02-03.md`, `2026_02_03 Tuesday.md`, `2026/02/03.md`, Dendron's `journal.2026.02.03.md`
+    re.compile(r"(?:^|/|journal\.)(?P<y>\d{4})[-_./](?P<m>\d\d)[-_./](?P<d>\d\d)(?!\d)[^/]*$"),
+    # `20260203.md`, `notes-2026-02-03.md`, but not `due-2026-02-03.md`
+    re.compile(
+        r"(?:^|/)(?:(?:daily|diary|journal|log|memory|notes?)[ _-])?"
+        r"(?P<y>(?:19|20)\d\d)[-_]?(?P<m>\d\d)[-_]?(?P<d>\d\d)\.\w+$",
+        re.IGNORECASE,
+    ),
+    # `Feb 3rd, 2026.md`, also with the id that Notion's export adds
+    re.compile(
+        r"(?:^|/)(?P<m>[A-Z][a-z]{2})[a-z]* (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})"
+        r"(?: [0-9a-f]{32})?\.\w+$"
+    ),
+]
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 def stamped(header: Header | None, original_name: str, imported: str) -> Header:
@@ -31,8 +45,11 @@ def stamped(header: Header | None, original_name: str, imported: str) -> Header:
 
 
 def _day_in_name(name: str) -> date | None:
-    found = _DAILY_NOTE.search(name)
-    return dates.read_day("-".join(found.groups())) if found else None
+    found = next(filter(None, (form.search(name) for form in _DAILY_NOTES)), None)
+    if found is None:
+        return None
+    month = str(_MONTHS.index(found["m"]) + 1) if found["m"] in _MONTHS else found["m"]
+    return dates.read_day(f"{found['y']}-{month:0>2}-{found['d']:0>2}")
 
 
 def unstamped(header: Header | None) -> Header | None:

@@ -201,8 +201,8 @@ def _place(
 
 
 def _is_irreplaceable(block: Block) -> bool:
-    """No kept version can hold a subpage, a database or an uploaded file."""
-    return kind_of(block) in SUBPAGES or "file" in body_of(block)
+    """No kept version can hold a subpage, a database, an upload, or what the API does not show."""
+    return kind_of(block) in (*SUBPAGES, "unsupported") or "file" in body_of(block)
 
 
 class _Planner:

@@ -43,6 +43,21 @@ class Erasure:
         # Two synced copies on a page show the same blocks.
         for block in {block["id"]: block for block in walk(blocks)}.values():
             self._visit(block)
+        for siblings in (blocks, *map(children_of, walk(blocks))):
+            self._hold_numbers(siblings)
+
+    def _hold_numbers(self, siblings: list[Block]) -> None:
+        """Notion does the counting, so an empty item stays where `3. Mai` would become `2.`."""
+        is_followed = False
+        for block in reversed(siblings):
+            goes = block["id"] in self.steps.deletes
+            if kind_of(block) != "numbered_list_item":
+                is_followed = is_followed and goes
+            elif goes and is_followed:
+                self.steps.deletes.remove(block["id"])
+                self.steps.update(block["id"], kind_of(block), rich_text=[])
+            elif not goes:
+                is_followed = True
 
     def _visit(self, block: Block) -> None:
         body = body_of(block)

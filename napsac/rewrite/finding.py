@@ -14,8 +14,16 @@ from napsac.markdown.runs import text_of
 from napsac.text.folding import INVISIBLE, caseless, without_pointing
 from napsac.text.words import is_unspaced, splits_a_word
 
-# What Markdown puts between two words that a line break parts.
-_AT_A_LINE_BREAK = re.compile(r"^[\s>]++|\\$|<br ?/?>")
+# After a whole word, these make another: `don't`, `C++`.
+_MAKES_ANOTHER_WORD = re.compile(r"(?<=n)'t\b|(?<=\w)(?:\+\+|#)(?!\w)")
+# Korean has spaces, but a title and particles stand on the word without one.
+_HANGUL = "[가-힣]"
+_KOREAN_ENDING = re.compile(
+    "(?:씨|님|네|은|는|이|가|을|를|의|와|과|도|만|에|게|서|께|한테|으?로|랑|하고|부터|까지|보다|처럼|"
+    f"야|아|다|예요|입니다)*+(?!{_HANGUL})"
+)
+# What Markdown, or a comment in code, puts between two words that a line break parts.
+_AT_A_LINE_BREAK = re.compile(r"^[\s>#/]++|\\$|<br ?/?>")
 
 
 @dataclass(frozen=True)
@@ -44,18 +52,30 @@ class Sought:
         line_starts = list(accumulate(len(line) + 1 for line in comparable))
         for found in re.finditer(f"(?=({self._pattern}))", whole) if self._comparable else ():
             start, end = found.span(1)
-            if self.inside_words or not (_is_inside(whole, start) or _is_inside(whole, end)):
+            if self.inside_words or _is_whole(whole, start, end):
                 first, last = (bisect_right(line_starts, at) for at in (start, end - 1))
                 yield from range(first, last + 1)
 
     @cached_property
     def _pattern(self) -> str:
-        """In a script without spaces, a line can break between any two letters."""
+        """A line can break after a hyphen, and in a script without spaces between any letters."""
         text = self._comparable
         return "".join(
-            re.escape(char) + (" ?" if is_unspaced(char) and is_unspaced(text[at:]) else "")
+            re.escape(char) + (" ?" if _may_break(char, text[at:]) else "")
             for at, char in enumerate(text, 1)
         )
+
+    def may_run_past(self, line: str) -> bool:
+        """Whether a line, seen without its neighbours, ends or opens with some of its words."""
+        words, wanted = _comparable(_as_shown(line)).split(), self._comparable.split()
+        return any(
+            words[-cut:] == wanted[:cut] or words[: len(wanted) - cut] == wanted[cut:]
+            for cut in range(1, len(wanted))
+        )
+
+
+def _may_break(char: str, rest: str) -> bool:
+    return is_unspaced(char) and is_unspaced(rest) if char != "-" else rest[:1].isalpha()
 
 
 def _comparable(text: str) -> str:
@@ -71,6 +91,14 @@ def _as_shown(line: str) -> str:
 def _header_value(line: str) -> str:
     """Without YAML's quotes and escapes."""
     return ", ".join(list_items(line.partition(": ")[2]))
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    if _is_inside(text, start) or _is_inside(text, end) or _MAKES_ANOTHER_WORD.match(text, end):
+        return False
+    opens_inside = re.fullmatch(f"{_HANGUL}{{2}}", text[max(start - 1, 0) : start + 1])
+    ends_in_korean = re.fullmatch(_HANGUL, text[end - 1])
+    return not opens_inside and (not ends_in_korean or bool(_KOREAN_ENDING.match(text, end)))
 
 
 def _is_inside(text: str, position: int) -> bool:

@@ -47,6 +47,18 @@ class History:
         require_all(readings.unread)
         return [one for page, one in readings.contents.items() if self._is_of(file, page, one)]
 
+    def of_every_file(self, newest: int | None = None) -> list[Version]:
+        """In no order. With `newest`, only that many of the archive's pages are read."""
+
+        def read(page: Page) -> list[Version]:
+            blocks = self._workspace.notion.children(page.id)
+            return small_edits_on(page, blocks) if is_edit_log(page) else [version_on(page, blocks)]
+
+        pages = [page for page in self._archived if is_version(page) or is_edit_log(page)]
+        latest = sorted(pages, key=lambda page: page.edited, reverse=True)[:newest]
+        readings = self._workspace.read_all(latest, read)
+        return [version for versions in readings.contents.values() for version in versions]
+
     def _is_of(self, file: Page, page: Page, version: Version) -> bool:
         if not file.id:
             # The file has gone to Notion's trash, so its path is all that is known of it.

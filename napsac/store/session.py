@@ -12,11 +12,12 @@ from functools import cached_property
 
 from napsac.errors import InvalidInput, NapsacError, Remedy
 from napsac.format import paths
-from napsac.markdown.blocks import PAGE_SIZE
+from napsac.markdown.blocks import PAGE_SIZE, walk
 from napsac.markdown.document import Document, join
 from napsac.markdown.runs import Block
 from napsac.notion.failures import AllowanceSpent
 from napsac.notion.pages import END, edited_at
+from napsac.notion.recognition import was_edited
 from napsac.results import joined_warnings
 from napsac.rewrite.batches import requests_to_add
 from napsac.rewrite.steps import Steps
@@ -193,8 +194,19 @@ class Session:
         notion, page = self.workspace.notion, change.page
         if page is None or change.old is None or change.plan is None:
             return self.workspace.create(self.tree, change.path, change.new.blocks)
+        steps = change.plan.steps
+        as_read = {
+            one["id"]: one for one in walk(change.old.blocks) if one["id"] not in steps.updates
+        }
+
+        def spare_if_edited(gone: Block) -> None:
+            # What was kept is the text that we read, so this edit would be nowhere.
+            if gone["id"] in as_read and was_edited(as_read[gone["id"]], gone):
+                notion.put_back(gone["id"])
+                self.warn(f"A line of {change.path} stays, as someone edited it meanwhile.")
+
         with self.changing(page.id):
-            edited = notion.apply(change.plan.steps)
+            edited = notion.apply(steps, spare_if_edited)
         return replace(page, edited=max(edited, page.edited)) if edited else page
 
     def _pass_on_privacy(self, change: Change) -> None:

@@ -45,6 +45,10 @@ class PageErasure:
         if any(run.link for line in own for run in line):
             found |= self._sought.among(list(map(shown, own)))
         found |= {at for at, line in enumerate(own) if quotes(text_of(line), self._sought.text)}
+        if is_edit_log(self._page):
+            # A small edit keeps only the lines that it changed, so the rest may be missing.
+            changed = (at for at, line in enumerate(lines) if text_of(line).startswith(("-", "+")))
+            found |= {at for at in changed if self._sought.may_run_past(text_of(own[at]))}
         # People copy a line as `get` spells it. A plain word must not match those marks: `[x]`.
         has_marks = re.search(r"[^\w\s]", self._sought.text)
         if has_marks and own == lines and self._sought.is_in(source):

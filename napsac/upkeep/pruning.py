@@ -202,7 +202,10 @@ def _is_later_namesake(
 
 def _least_recent(files: dict[Page, Document], keep: int) -> dict[Page, str]:
     days = {page: page_date(one.header, page.edited.date()) for page, one in files.items()}
-    recent_first = sorted(files, key=lambda page: (days[page], page.edited), reverse=True)
+    # Within one minute the name is all there is to go by, and numbered names count upwards.
+    recent_first = sorted(
+        files, key=lambda page: (days[page], page.edited, page.path), reverse=True
+    )
     return {
         page: f"last edited {days[page]}, not among the {keep} most recent"
         for page in recent_first[keep:]

@@ -68,3 +68,18 @@ def test_imported_pages_age_by_their_own_dates_and_are_not_read_again(world):
     world.wait(DAY)
     write_elsewhere(world)
     assert len(world.wire.requests) == 7
+
+
+def test_a_stale_row_that_an_assistant_copies_on_the_day_of_an_edit_is_noticed(world):
+    page_id = world.memory.update("projects/a", "Due on Monday").page_id
+    world.wait(9 * DAY)
+    first = world.notion.children(page_id)[0]["id"]
+    world.notion.update(first, {"paragraph": {"rich_text": plain("Due on Friday")}})
+    world.wait(5 * MINUTE)
+    copy = row_text(page_id, " — Due on Monday · topic: a · 2026-12-25")
+    world.notion.update(
+        row_of(world, "projects/a")["id"], {"bulleted_list_item": {"rich_text": copy}}
+    )
+    world.wait(MINUTE)
+    write_elsewhere(world)
+    assert listed(world, "projects/a").description == "Due on Friday"

@@ -184,3 +184,15 @@ def test_a_workspace_that_takes_no_more_blocks_still_saves_and_keeps_rows_true()
     assert world.memory.list(topic="f20", dir="contacts").rows[0].description == "New"
     assert upkeep.status(world.memory).files["contacts/"] == 61
     assert all(row.updated for row in world.memory.list().rows)
+
+
+def test_a_file_can_be_restored_where_no_more_blocks_are_taken():
+    world = World(block_allowance=100)
+    world.memory.init()
+    world.memory.update("p/a", "Words")
+    upkeep.forget(world.memory, "p/a")
+    with pytest.raises(NotionError):
+        for _ in range(100):
+            world.notion.insert(world.root, [paragraph("Filler")], END, list)
+    assert "_index is behind" in upkeep.restore(world.memory, "p/a").warning
+    assert world.memory.get("p/a").content == "Words\n"

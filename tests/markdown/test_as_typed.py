@@ -259,3 +259,15 @@ def test_a_wildcard_inside_bold_text_stays(words):
 )
 def test_a_line_that_only_looks_like_a_list_is_not_broken_up(markdown):
     assert round_trip(markdown) == markdown
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "kind: Service\nname: a\n---\nkind: Pod\nspec:\n  - b\n",
+        "[**Source:**](https://x.org/a)Cited\n",
+        "[*https://x.org/a*](https://x.org/a)Cited\n",
+    ],
+)
+def test_yamls_separator_and_a_styled_link_before_a_word_come_back(markdown):
+    assert round_trip(markdown) == markdown

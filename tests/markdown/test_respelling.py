@@ -150,3 +150,9 @@ def test_replace_refuses_two_matches_in_another_spelling(world):
     world.memory.update("context/a", "* same\n* same\n")
     with pytest.raises(InvalidInput, match="occurs 2 times"):
         world.memory.update("context/a", "* other", replace="* same")
+
+
+def test_a_link_labelled_with_its_address_in_plain_letters_is_not_altered():
+    source = "[https://a.example/Köln](https://a.example/K%C3%B6ln) today"
+    assert altered_lines(source, "https://a.example/Köln today") == []
+    assert altered_lines(source.replace("K%C3%B6ln", "Bonn"), "https://a.example/Köln today")

@@ -93,10 +93,15 @@ def test_space_at_the_edge_of_a_style_moves_outside_it(style, tag, space):
     assert html(markdown) == f"a{space}<{tag}>b</{tag}>{space}c"
 
 
-@pytest.mark.parametrize(("styled", "after"), [("注意：", "这是"), ("(a)", "b"), (URL, "s")])
+@pytest.mark.parametrize(("styled", "after"), [("注意：", "这是"), ("(a)", "b")])
 def test_emphasis_that_asterisks_cannot_say_still_renders(styled, after):
     rendered = html(read(paragraph(text(styled, "bold"), after)))
     assert rendered.startswith("<strong>") and rendered.endswith(f"</strong>{after}")
+
+
+def test_a_bold_address_before_a_letter_still_renders():
+    rendered = html(read(paragraph(text(URL, "bold"), "s")))
+    assert rendered == f'<a href="{URL}"><strong>{URL}</strong></a>s'
 
 
 @pytest.mark.parametrize(

@@ -302,3 +302,13 @@ def test_a_month_serves_as_a_period(world):
     world.memory.remember(PATH, "Rent is 900", day="2026-02-27")
     world.memory.change(PATH, "900", "950", day="2026-03-01")
     assert [fact.then for fact in world.memory.facts(since="2026-02", as_of="2026-02")] == ["900"]
+
+
+def test_a_number_inside_a_code_is_no_value(world):
+    key = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    world.memory.update(PATH, f"- Flat B4\n- Dose 4mg\n- Token {key}")
+    world.memory.change(PATH, "4", "5")
+    assert texts(world.memory.facts(PATH))[:2] == ["Flat B4", "Dose 5mg"]
+    with pytest.raises(InvalidInput, match="No fact") as refusal:
+        world.memory.change(PATH, "1", "2")
+    assert key not in str(refusal.value)

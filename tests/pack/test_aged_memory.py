@@ -71,3 +71,11 @@ def test_imported_daily_notes_are_listed_with_their_own_days(world, tmp_path):
     world.memory.update("a/2026-02-04", "More.", append=True)
     days = [row.updated for row in world.memory.list(dir="a").rows]
     assert days == [date(2026, 2, 3), date(2026, 12, 26)]
+
+
+@pytest.mark.parametrize(
+    "name", ["20260203", "notes-2026-02-03", "Feb 3rd, 2026", f"February 3, 2026 {'a1' * 16}"]
+)
+def test_other_names_of_daily_notes_give_their_day(world, tmp_path, name):
+    move_in(world, write(tmp_path, {f"a/{name}.md": "One."}))
+    assert [row.updated for row in world.memory.list(dir="a").rows] == [date(2026, 2, 3)]

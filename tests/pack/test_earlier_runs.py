@@ -189,3 +189,12 @@ def test_a_file_stays_forgotten_though_a_rewrite_dropped_its_source_name(world, 
     world.memory.update("context/notes", "Has moved")
     forget(world.memory, "context/notes")
     assert actions(move_in(world, source)) == {"notes.md": "skip", "other.md": "unchanged"}
+
+
+def test_a_page_that_was_made_private_and_moved_is_not_imported_again(world, tmp_path):
+    source = write(tmp_path, {"contacts/ex.md": "- Lives in Bonn\n"})
+    move_in(world, source)
+    world.memory.update("contacts/ex", "---\nsync: false\n---\n- Lives in Bonn\n")
+    move(world.memory, "contacts/ex", "contacts/old")
+    assert [item.path for item in move_in(world, source).items] == ["contacts/old"]
+    assert "Bonn" not in world.memory.get().content

@@ -424,3 +424,18 @@ def test_a_memory_file_of_claudes_that_is_code_stays_code(blank, tmp_path):
 def test_logseqs_spelling_of_a_title_is_read(blank, tmp_path):
     move_in(blank, write(tmp_path, {"pages/What%3F.md": "- a", "pages/b.md": "- b"}))
     assert sorted(bodies(blank)) == ["pages/b", "pages/what"]
+
+
+def test_an_entry_that_opens_in_another_way_does_not_join_the_one_above(blank, tmp_path):
+    tags = ["unknown", "(recent)", "[]", "2025-06-01", "【最近】", f"[{'not known, ' * 5}early]"]
+    text = "".join(f"[2025-03-02] - Dated.\n{tag} - Other.\n" for tag in tags)
+    move_in(blank, write(tmp_path, {"list.txt": text}) / "list.txt")
+    lines = bodies(blank)["context/list"].splitlines()
+    assert lines[::2] == ["- Dated. (2025-03-02)"] * 6
+    assert lines[1:8:2] == ["- Other.", "- Other. (recent)", "- Other.", "- Other. (2025-06-01)"]
+
+
+def test_a_property_named_with_an_emoji_is_no_description(blank, tmp_path):
+    row = "# Gutter\n\n📅 Date: May\nStatus: Open\n\nIt leaks.\n"
+    move_in(blank, write(tmp_path, {f"Jobs {'a1' * 16}/Gutter {'b2' * 16}.md": row}))
+    assert blank.memory.list(dir="jobs").rows[0].description == "It leaks."

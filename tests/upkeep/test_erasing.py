@@ -388,3 +388,31 @@ def test_an_undo_does_not_reach_past_it(world):
     with pytest.raises(Conflict, match="erasure"):
         upkeep.undo(world.memory, PATH)
     assert world.memory.get(PATH).content == "- Venue: Porto\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [
+        ("Ann", "1. Mai frei\n2. Mai Ann\n3. Mai Arzt\n4. Ann", "1. Mai frei\n2.\n3. Mai Arzt\n"),
+        ("Don", "- We don't pay\n- Don's desk", "- We don't pay\n"),
+        ("C", "- C++ and C# work\n- C work", "- C++ and C# work\n"),
+        (
+            "이수",
+            "- 이수진은 낸다\n- 과정을 이수했다\n- 이수씨가 왔다",
+            "- 이수진은 낸다\n- 과정을 이수했다\n",
+        ),
+        ("Müller-Lüden", "a\n\nMet Müller-\nLüden today", "a\n"),
+        ("Ottilie Brandt", "```\n# met Ottilie\n# Brandt\nb\n```", "```\nb\n```\n"),
+    ],
+)
+def test_the_other_lines_say_what_they_said(world, text, before, after):
+    world.memory.update(PATH, before)
+    erased(world.memory, text)
+    assert world.memory.get(PATH).content == after
+
+
+def test_half_of_a_wrapped_name_does_not_stay_among_the_small_edits(world):
+    world.memory.update(PATH, "a\n\nWe met Ottilie\nBrandt today")
+    world.memory.update(PATH, "I met", replace="We met")
+    erased(world.memory, "Ottilie Brandt")
+    assert "Ottilie" not in everything(world)

@@ -226,3 +226,9 @@ def test_a_plan_that_lasts_is_not_closed_by_its_first_day(world):
     world.memory.update("now/plans", "- Dentist on 2026-11-03\n" * 10 + lasting)
     assert fix(world).findings == []
     assert world.memory.get("now/plans").body == lasting
+
+
+def test_the_row_of_a_part_shows_no_note(world):
+    world.memory.update(JOURNAL, notes(100))
+    note(world.memory, "fares", "€1")
+    assert "ride" not in world.memory.list().content

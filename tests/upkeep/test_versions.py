@@ -312,3 +312,28 @@ def test_a_patch_always_gives_back_the_text_before_it():
     for _ in range(2000):
         old, new = ("\n".join(chance.choices(["a", "b", "-c", ""], k=5)) + "\n" for _ in range(2))
         assert reverted(new, patch_between(old, new)) == old
+
+
+@pytest.mark.parametrize("edit", ["retypes", "nests"])
+def test_a_line_that_a_person_edits_while_a_write_removes_it_stays(world, edit):
+    page_id = world.memory.update("p/a", "- a\n- b\n- c\n").page_id
+    block_id, (typed,) = world.notion.children(page_id)[1]["id"], to_blocks("- theirs")
+
+    def person_edits():
+        world.wire.after_write = None
+        if edit == "nests":
+            world.sandbox.plant(block_id, [typed])
+        else:
+            world.notion.update(block_id, {typed["type"]: typed[typed["type"]]})
+
+    world.wire.after_write = person_edits
+    assert "someone edited it" in world.memory.update("p/a", "- a\n").warning
+    kept = "- b\n  - theirs\n" if edit == "nests" else "- theirs\n"
+    assert world.memory.get("p/a").content == f"- a\n{kept}"
+
+
+def test_a_block_that_the_api_does_not_show_stays_on_the_page(world):
+    page_id = world.memory.update("p/a", "- a\n").page_id
+    world.sandbox.plant(page_id, [{"type": "unsupported", "unsupported": {"block_type": "button"}}])
+    assert "[Button]" in world.memory.update("p/a", "- b\n").warning
+    assert "unsupported" in [block["type"] for block in world.notion.children(page_id)]

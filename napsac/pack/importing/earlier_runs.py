@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 
 from napsac.errors import Remedy
@@ -20,6 +20,7 @@ from napsac.store.tree import Page, Tree
 
 # A first import reads only this many of a large memory's pages, besides the likely ones.
 _RECENT_PAGES_READ = 50
+_KEPT_NAME = re.compile(rf"^-? *{ORIGINAL_NAME}: (.+)$", re.MULTILINE)
 _NOTION_ID = re.compile(r"[0-9a-f]{32}(?=\.md$)")
 
 
@@ -43,7 +44,7 @@ def follow_pages(
     wanted_paths = {file.path for file in files}
     first = [*dict.fromkeys(at_path.values()), *(one for one in gone if one.path in wanted_paths)]
     read = workspace.read_all(first, workspace.read).contents
-    page_of = _pages_of(files, read)
+    page_of = _pages_of(files, read, {})
     for is_thorough in (False, True):
         missing = [file for file in files if file not in page_of and file not in held]
         # Reading every page can take minutes, so it needs a sign that this source came before.
@@ -51,11 +52,12 @@ def follow_pages(
             pages = [*tree.files, *gone]
             pages = pages if is_thorough else _likely_pages(survey, pages, missing)
             read |= workspace.read_all([p for p in pages if p not in read], workspace.read).contents
-            page_of = _pages_of(files, read)
-    unplaced = {file.path: file for file in files if file not in page_of and file not in at_path}
-    for page in gone:
-        if page.path in unplaced and _once_held(archive, page, unplaced[page.path]):
-            page_of[unplaced[page.path]] = page
+            page_of = _pages_of(files, read, {})
+    if any(file not in page_of and file not in held for file in files):
+        dropped = _dropped_names(archive, newest=None if page_of else _RECENT_PAGES_READ)
+        renamed = [page for page in (*tree.files, *gone) if page.id in dropped and page not in read]
+        read |= workspace.read_all(renamed, workspace.read).contents
+        page_of = _pages_of(files, read, dropped)
     live = {page: one for page, one in read.items() if page not in gone}
     owned = set(page_of.values())
     taken = {*(page.path for page in tree.files), *wanted_paths}
@@ -83,19 +85,23 @@ def follow_pages(
     return {file: followed(file) for file in files}, live
 
 
-def _once_held(archive: Archive, page: Page, file: SourceFile) -> bool:
-    """A rewrite can drop the name that a page records, but its version still has it."""
-    headers = (split_frontmatter(one.text or "")[0] for one in archive.history.rewrites(page))
-    names = {_comparable(header.fields.get(ORIGINAL_NAME, "")) for header in headers if header}
-    return _comparable(file.original_name) in names
+def _dropped_names(archive: Archive, newest: int | None) -> dict[str, str]:
+    """By page id. A rewrite can drop the name that a page records, but what it kept has that."""
+    return {
+        version.label.file_id: name[1]
+        for version in archive.history.of_every_file(newest)
+        if version.label and (name := _KEPT_NAME.search(version.text or ""))
+    }
 
 
-def _pages_of(files: list[SourceFile], read: dict[Page, Document]) -> dict[SourceFile, Page]:
+def _pages_of(
+    files: list[SourceFile], read: dict[Page, Document], dropped: Mapping[str, str]
+) -> dict[SourceFile, Page]:
     """No page is given to two files, and a live page is given before a forgotten one."""
     by_name: defaultdict[str, list[Page]] = defaultdict(list)
     nameless: defaultdict[str, list[Page]] = defaultdict(list)
     for page in read:
-        name = read[page].header.fields.get(ORIGINAL_NAME)
+        name = read[page].header.fields.get(ORIGINAL_NAME) or dropped.get(page.id)
         (by_name[_comparable(name)] if name else nameless[page.path]).append(page)
     page_of: dict[SourceFile, Page] = {}
     # Two sections can share a name, so the one whose path a page has goes first.

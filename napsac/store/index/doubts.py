@@ -7,13 +7,15 @@ on `_index` is taken to have a true one on a subpage, unless one of the signs he
 import math
 from collections import Counter
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from napsac.format import housekeeping, paths
 from napsac.store.index.folding import is_always_loaded, places_in_directories
 from napsac.store.index.page import Entry
 from napsac.store.index.pages import Entries, Index
 from napsac.store.tree import Page, Tree
+
+_ONE_WRITE = timedelta(minutes=3)
 
 
 class Doubts:
@@ -53,7 +55,9 @@ class Doubts:
         if dated is None or dated > day or not self.came_before(file, entry.written):
             return False
         # An earlier date is either the page's own, or a stale one that somebody copied.
-        was_written_with_its_page = day in (file.created.date(), entry.written.date())
+        was_written_with_its_page = (
+            day == file.created.date() or entry.written - file.edited <= _ONE_WRITE
+        )
         is_long_quiet = entry.subpage is not None and file.id not in self._recent_ids
         return dated == day or was_written_with_its_page or is_long_quiet
 

@@ -1,6 +1,7 @@
 """The tree and the index, as a command finds them, and keeping the one true to the other."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -25,7 +26,9 @@ from napsac.store.workspace import Workspace
 
 
 def row_for(page: Page, document: Document) -> Row:
-    lines = () if document.private else document.opening_lines()
+    # A journal's part is private with its journal, which a person can make so at any time.
+    may_be_private = document.private or paths.is_earlier_part(page.path)
+    lines = () if may_be_private else document.opening_lines()
     row = describe(page.path, document.labels, lines, page.edited.date())
     return replace(row, private=document.private)
 
@@ -84,8 +87,10 @@ class Survey:
             return [block for block in children if block["id"] not in known]
 
         if self.index.page:
-            created = self.workspace.notion.insert(self.index.page.id, [row], END, unseen)
-            self.index.top = IndexPage([*self.index.top.blocks, *created])
+            # Moving a page takes no new block, so it can go ahead without this one.
+            with suppress(AllowanceSpent):
+                created = self.workspace.notion.insert(self.index.page.id, [row], END, unseen)
+                self.index.top = IndexPage([*self.index.top.blocks, *created])
 
     def mend_index(self, written: Page | None = None, *, thorough: bool = False) -> None:
         """Make the rows true and keep house, reading only the pages that may have changed.

@@ -28,7 +28,7 @@ _LAST_ID = re.compile(r"([0-9a-f]{32})\.md$")
 _ROW = re.compile(
     r"""
     (?P<heading> \#\ (?P<title>.*) \n++ )
-    (?P<properties> [^\W\d][^:\n]{0,60} :\  .*+ (?: \n.++ )*+ )
+    (?P<properties> (?![-*+>|`!\[\d<\s\#]) [^:\n]{1,60} :\  .*+ (?: \n.++ )*+ )
     (?P<text> (?s:.*) )
     """,
     re.VERBOSE,

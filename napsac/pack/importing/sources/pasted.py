@@ -20,6 +20,12 @@ _TAGGED = re.compile(
     r"\\?\[(?![ xX]\])(?P<tag>[^\[\]\\]{1,40})\\?\]"
     r"(?![(\[])(?P<mark>\.|\s*[-–—](?=\s))?:?\s*(?P<text>.*)"
 )
+# In a list of such entries, other ways to open one.
+_TAGGED_OTHERWISE = re.compile(
+    r"""(?: [\[(【] (?P<enclosed>[^\[\]()【】]{0,120}) [\])】]
+    | (?P<bare> \d{4}-\d\d(?:-\d\d)? | unknown | recent ) ) \s* [-–—] \s+ (?P<text>.+)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _NO_DATE = re.compile(r"unknown|date unknown|unknown date|no date", re.IGNORECASE)
 _TIME = re.compile(r"\b(?:\d{4}|unknown|no date|recent|earlier|long.term)", re.IGNORECASE)
 _HEADING = re.compile(r"#{1,6}\s+(.+?)[\s#]*|\*\*([^*]{1,60})\*\*:?")
@@ -160,9 +166,10 @@ def _sections(text: str) -> list[_Section]:
     outline = _Outline(has_title=sum(line.startswith("# ") for line in lines) == 1)
     follows_entry = was_marked = is_in_code = is_in_own_code = False
     number = margin = 0
+    is_in_tagged_list = any(_tagged(line.strip(), False) for line in lines)
     for typed in lines:
         line, facts = typed.strip(), sections[-1].facts
-        dated = _TAGGED.match(_unmarked(line))
+        dated = _tagged(line, is_in_tagged_list and not typed[:1].isspace())
         is_marked = bool(dated or _MARKER.match(line))
         is_indented = typed[:1].isspace() and not dated
         is_fence = bool(_FENCE.fullmatch(line)) and not is_indented
@@ -193,15 +200,25 @@ def _sections(text: str) -> list[_Section]:
     return sections
 
 
-def _fact(line: str, dated: re.Match[str] | None, last_number: int) -> tuple[Fact, int]:
+def _tagged(line: str, in_any_way: bool) -> Fact | None:
+    if usual := _TAGGED.match(_unmarked(line)):
+        text, tag = usual["text"], usual["tag"]
+    elif in_any_way and (other := _TAGGED_OTHERWISE.match(_unmarked(line))):
+        text, tag = other["text"], other["enclosed"] or other["bare"] or ""
+    else:
+        return None
+    return Fact(text, "" if _NO_DATE.fullmatch(tag) else tag)
+
+
+def _fact(line: str, dated: Fact | None, last_number: int) -> tuple[Fact, int]:
     """The fact, and the number that the list has reached.
 
     A number that does not count on from the last is the fact's own, as in `2019. Moved house`.
     """
     marker = _MARKER.match(line)
     number = int(marker[1]) if marker and marker[1] else last_number
-    if dated and dated["text"]:
-        return Fact(dated["text"], "" if _NO_DATE.fullmatch(dated["tag"]) else dated["tag"]), number
+    if dated and dated.text:
+        return dated, number
     if number <= 1 or (last_number and 0 <= number - last_number < _LARGEST_LEAP):
         return Fact(_unmarked(line)), number
     return Fact(line), last_number
