@@ -195,7 +195,7 @@ def _numbered(text: str, first: int, last: int | None) -> str:
 
 
 def _as_the_page_spells(text: str, old: str, new: str) -> tuple[str, str]:
-    """For a passage that the model wrote through another tool object, which kept the draft."""
+    """Both as the page spells them (`- a` for `* a`), for when no draft here holds `old`."""
     spans = find_passage(text, old)
     if len(spans) != 1:
         return old, new

@@ -1,6 +1,5 @@
 """Running each tool, and putting its result in words. The user's text is given as it is."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from napsac import upkeep
@@ -13,11 +12,10 @@ from napsac.format.notes import UNTYPED
 from napsac.memory.api import Memory
 from napsac.memory.fact_results import FactSaved
 from napsac.memory.results import GetResult
-from napsac.text.plain import shorten
+from napsac.text.plain import listing
 
 # However small the budget is, reading on must get somewhere.
 _SHORTEST_PART = 200
-_LONGEST_LIST = 2000
 
 
 class Reply(NamedTuple):
@@ -148,16 +146,16 @@ class Replies:
         gone = [file.path for file in forgotten.files]
         for gone_path in gone:
             self._shown.drop(gone_path)
-        text = f"Forgot {_listed(gone)}. memory_undo brings a file back."
+        text = f"Forgot {listing(gone)}. memory_undo brings a file back."
         if naming := sorted({other for file in forgotten.files for other in file.still_named_by}):
-            text += f" Still named by {_listed(naming)}."
+            text += f" Still named by {listing(naming)}."
         return Reply(text, forgotten.warning)
 
     def memory_move(self, path: str, new_path: str) -> Reply:
         moved = upkeep.move(self._memory, path, new_path)
         for file in moved.files:
             self._shown.moved(file.old_path, file.path)
-        moves = _listed(f"{file.old_path} to {file.path}" for file in moved.files)
+        moves = listing(f"{file.old_path} to {file.path}" for file in moved.files)
         return Reply(f"Moved {moves}.", moved.warning)
 
     def memory_undo(self, path: str, version: str | None = None) -> Reply:
@@ -165,7 +163,3 @@ class Replies:
         self._shown.drop(undone.path)
         outcome = "Brought back" if undone.changed else "No change, as the file already matches"
         return Reply(f"{undone.path}: {outcome} {undone.came_from}.", undone.warning)
-
-
-def _listed(names: Iterable[str]) -> str:
-    return shorten(", ".join(names), _LONGEST_LIST)

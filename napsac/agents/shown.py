@@ -36,4 +36,4 @@ class Shown:
 
     def _key(self, path: str) -> str:
         linked = self._paths.get(paths.page_named_by(path) or "")
-        return linked or paths.respell(paths.without_suffix(path))
+        return linked or paths.respell(path)

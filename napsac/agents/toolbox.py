@@ -46,7 +46,7 @@ class Toolbox:
     @property
     def system_prompt(self) -> str:
         """Today's date, when to read and what to save, from the same rules as the skill."""
-        today = self._whole_memory.workspace.now().astimezone().date()
+        today = self._whole_memory.workspace.local_day()
         return system_prompt(self._tools, self._under, today)
 
     def anthropic(self) -> list[Any]:

@@ -36,7 +36,7 @@ class Finding(Result):
     remedy: str = Field(description="How to mend it.")
     url: str = Field(description="The page to open.")
     fixable: bool = Field(description="Whether --fix mends it.")
-    # If its details could tell of a private file: all that an output for others may call its page.
+    # Set if the details may be private. GitHub and the status page then show only this name.
     withheld_as: SkipJsonSchema[str] = Field(default="", exclude=True, repr=False)
 
 

@@ -40,7 +40,7 @@ class Snapshot:
     # Mentioned pages that are trashed, forgotten or out of the token's sight, by id.
     gone: dict[str, str]
     today: date
-    # Pages that only `secret` looks at, such as subpages and the archive, and those unread.
+    # Subpages and archived pages, and those that could not be read. `with_non_files` fills them.
     non_files: dict[Page, Document] = field(default_factory=dict)
     unreadable_non_files: dict[Page, str] = field(default_factory=dict)
 

@@ -1,6 +1,5 @@
 """Commands that keep journals."""
 
-from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -24,8 +23,7 @@ def note(
     text: Annotated[str, typer.Argument(help="What happened, in a line.")],
     type: Annotated[str, typer.Option(help=f"Any word, such as {', '.join(NOTE_TYPES)}.")] = "note",
     day: Annotated[
-        datetime | None,
-        typer.Option("--date", formats=["%Y-%m-%d"], metavar="DATE", help="When, if not today."),
+        str | None, typer.Option("--date", metavar="DATE", help="When, if not today.")
     ] = None,
     encoding: Encoding = None,
     dry_run: DryRun = False,
@@ -36,9 +34,7 @@ def note(
 
     text = read_argument(text, encoding)
     with opened(context) as memory:
-        result = upkeep.note(
-            memory, project, text, type=type, day=day and day.date(), dry_run=dry_run
-        )
+        result = upkeep.note(memory, project, text, type=type, day=day, dry_run=dry_run)
     warn(result.warning)
     if format is Format.json:
         return show_json(result.as_json())

@@ -70,7 +70,9 @@ def list_(
 
 def get(
     context: typer.Context,
-    path: Annotated[str | None, typer.Argument(help="Leave it out to join every file.")] = None,
+    path: Annotated[
+        str | None, typer.Argument(help="Leave it out for all that are not private.")
+    ] = None,
     no_frontmatter: Annotated[
         bool, typer.Option("--no-frontmatter", help="The body alone.")
     ] = False,
@@ -113,7 +115,7 @@ def update(
     if replace:
         passage, content = (read_argument(text, encoding) for text in replace)
     elif file and not from_stdin:
-        content = read_file(file, None, encoding)
+        content = read_file(file, encoding)
     else:
         content = _read_stdin(encoding)
     with keeping_unsaved(content, from_stdin and not dry_run), opened(context) as memory:

@@ -1,4 +1,4 @@
-"""`napsac status --html`: the whole memory at a glance, as one page that asks nobody for more."""
+"""`napsac status --html`: the whole memory at a glance, as one page that makes no request."""
 
 from napsac.dashboard.page import write_dashboard
 

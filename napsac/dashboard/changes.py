@@ -12,8 +12,13 @@ from napsac.format import paths
 from napsac.format.facts import Earlier, FactLine, read_fact
 from napsac.format.notes import read_notes
 from napsac.markdown.document import Document
-from napsac.store.archive import is_edit_log, is_version
-from napsac.store.versions import Label, Version, mark_of, own_words, small_edits_on, version_on
+from napsac.store.versions import (
+    Label,
+    Version,
+    mark_of,
+    own_words,
+    versions_on,
+)
 from napsac.text.plain import plural
 
 LATELY_DAYS = 30
@@ -65,12 +70,8 @@ def _plain_edit(file: File) -> Change:
 
 def _writes_since(first: date, snapshot: Snapshot) -> defaultdict[str, list[_Write]]:
     """What the archive kept, by the file's id, newest first."""
-    versions: list[Version] = []
-    for page, document in snapshot.non_files.items():
-        if is_edit_log(page):
-            versions += small_edits_on(page, document.blocks)
-        elif is_version(page):
-            versions.append(version_on(page, document.blocks))
+    pages = snapshot.non_files.items()
+    versions = [one for page, document in pages for one in versions_on(page, document.blocks)]
     recent = [(one.label, one) for one in versions if one.label and one.label.time >= str(first)]
     writes = defaultdict(list)
     for label, version in sorted(recent, key=lambda one: (one[0].time, one[0].tick), reverse=True):

@@ -22,7 +22,7 @@ def with_held_date(
 
 
 def renewed(header: Header, today: date) -> Header | None:
-    """For a real edit on the very day of an import, a restore or a move."""
+    """A header that dates its file today, for an edit on the day of an import, restore or move."""
     own = without_held_date(header)
     if own is None or dates.page_date(own, today) == today:
         return own

@@ -1,4 +1,4 @@
-"""`Memory`: the five tools, as typed methods and by name."""
+"""`Memory`: the five tools, as typed methods and by name, with facts and grep."""
 
 import copy
 import os

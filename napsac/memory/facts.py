@@ -31,7 +31,7 @@ def remember(
     with writing(workspace, path, dry_run=dry_run) as session:
         page = session.tree.for_writing(path)
         _refuse_notes(page.path if page else path, Remedy("adds a note", "note"))
-        line = fact_lines.first_line(text, _day(workspace, day), source)
+        line = fact_lines.first_line(text, workspace.local_day(day), source)
         if page is None:
             require_free_path(session.tree, path)
             change = Change.creating(path, line)
@@ -62,7 +62,7 @@ def change(
         _refuse_notes(page.path, Remedy("corrects a note", "update"))
         document = session.read(page)
         fact, place = fact_lines.the_fact_with(old, document.body, page.path)
-        changed_on = _day(workspace, day)
+        changed_on = workspace.local_day(day)
         if not day and fact.day == changed_on + timedelta(days=1):
             # It is tomorrow already where the line was written.
             changed_on = fact.day
@@ -95,7 +95,7 @@ def _checked_source(source: str | None) -> str | None:
 
 
 def _holds_notes(path: str) -> bool:
-    """The journal of closed lines holds facts, moved there word for word."""
+    """Whether it is a journal or a digest. The lines of `journal/done` are facts."""
     if paths.is_under(path, paths.JOURNAL):
         return paths.journal_of(path) != DONE_JOURNAL
     return paths.is_under(path, paths.DIGESTS)
@@ -104,12 +104,6 @@ def _holds_notes(path: str) -> bool:
 def _refuse_notes(path: str, remedy: Remedy) -> None:
     if _holds_notes(path):
         raise InvalidInput(f"{path} is for a journal's notes, not for facts.", remedy)
-
-
-def _day(workspace: Workspace, day: Day) -> date:
-    """By default today where the user is. Ask after a request, which tells Notion's time."""
-    today = workspace.now().astimezone().date()
-    return dates.first_day(str(day), today) if day else today
 
 
 def _result(session: Session, change: Change, page: Page, line: str) -> FactSaved:
@@ -131,8 +125,8 @@ def list_facts(workspace: Workspace, path: str | None, since: Day, as_of: Day) -
     else:
         pages = workspace.find(paths.as_given(path))
         files, warning = {pages[0]: workspace.read(pages[0])}, twin_warning(pages)
-    first = dates.start_of(since, _day(workspace, None)) if since else None
-    last = dates.end_of(as_of, _day(workspace, None)) if as_of else None
+    first = dates.start_of(since, workspace.local_day()) if since else None
+    last = dates.end_of(as_of, workspace.local_day()) if as_of else None
     found = [
         _described(page.path, fact, last)
         for page, document in files.items()
@@ -153,7 +147,7 @@ def _read_many(
             raise tree.missing(directory)
         pages = [page for page in pages if paths.is_in(page.path, directory)]
     if since:
-        start = _earliest_start(dates.start_of(since, _day(workspace, None)))
+        start = _earliest_start(dates.start_of(since, workspace.local_day()))
         pages = [page for page in pages if page.edited >= start]
     files = workspace.read_all(pages, workspace.read)
     twins = (

@@ -16,13 +16,12 @@ from napsac.pack import provenance
 from napsac.pack.disk.destination import write_files
 from napsac.pack.disk.entries import folder_entries
 from napsac.pack.disk.file_names import PACK_INDEX, FileNames
-from napsac.pack.listing import listing
 from napsac.results import Result, joined_warnings
 from napsac.store.privacy import shareable
 from napsac.store.readings import require_all
 from napsac.store.starter import is_starter
 from napsac.store.tree import Page
-from napsac.text.plain import one_line, plural
+from napsac.text.plain import listing, one_line, plural
 
 
 class Exported(Result):

@@ -75,7 +75,10 @@ class Archive:
             self._add_page(title, version_blocks(redacted(old), "markdown", label))
 
     def note_erasure(self, file: Page, text: str) -> None:
-        """An erasure keeps nothing. Where it looks as if it never was, an undo must still know."""
+        """Log an empty edit if an erasure left the text just as the last kept write did.
+
+        Otherwise an undo would take that older write for the last one.
+        """
         newest = [version.label for version in self.history.versions(file, newest=1)][:1]
         label = label_for(file, "", own_words(text), self._workspace.now(), time.time_ns() // 1000)
         if any(one and one.after == label.after for one in newest):
@@ -114,7 +117,8 @@ class Archive:
         if not logs or not logs[0].title.startswith(this_month):
             self._start_log([block])
             return
-        # Notion is reported to answer with the blocks below too. If not, a log lasts its month.
+        # The reply is reported to list the older entries too, which tells when the log is full.
+        # If it does not, a new log starts only next month.
         entries = self._workspace.notion.put_on_top(logs[0].id, as_request(block))
         size = sum(len(plain_text(text)) for entry in entries for text in rich_texts(entry))
         if len(entries) >= PAGE_SIZE or size >= _FULL_LOG_CHARACTERS:

@@ -6,7 +6,7 @@ from napsac.format import paths
 from napsac.store.archive import day_and_path, forgotten, is_edit_log, is_version, newest_first
 from napsac.store.readings import require_all
 from napsac.store.tree import Page, Tree
-from napsac.store.versions import Version, small_edits_on, version_on
+from napsac.store.versions import Version, small_edits_on, version_on, versions_on
 from napsac.store.workspace import Workspace
 
 
@@ -51,8 +51,7 @@ class History:
         """In no order. With `newest`, only that many of the archive's pages are read."""
 
         def read(page: Page) -> list[Version]:
-            blocks = self._workspace.notion.children(page.id)
-            return small_edits_on(page, blocks) if is_edit_log(page) else [version_on(page, blocks)]
+            return versions_on(page, self._workspace.notion.children(page.id))
 
         pages = [page for page in self._archived if is_version(page) or is_edit_log(page)]
         latest = sorted(pages, key=lambda page: page.edited, reverse=True)[:newest]

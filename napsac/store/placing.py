@@ -50,6 +50,13 @@ def move(session: Session, page: Page, path: str) -> None:
     session.survey.rows.pop(page.id, None)
 
 
+def move_with_versions(session: Session, page: Page, path: str) -> None:
+    """Under the old path, its versions would be taken for those of the next file there."""
+    if not session.dry_run:
+        session.archive.retitle_versions(page, path)
+    move(session, page, path)
+
+
 def move_into_directory(session: Session, page: Page, path: str) -> Page:
     home = session.workspace.directory(session.tree, paths.valid_directory(path))
     if page.parent_id != home.id:
@@ -69,7 +76,7 @@ def retitle(session: Session, page: Page, title: str) -> None:
 
 
 def hold_date(session: Session, page: Page) -> None:
-    """Before a retitle or an erasure, which Notion counts as an edit."""
+    """Write a file's date into its header, so that a retitle or an erasure renews no `ttl`."""
     today = session.workspace.today()
     if page not in session.tree.files or page.edited.date() >= today:
         return

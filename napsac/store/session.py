@@ -1,7 +1,7 @@
-"""The one session that every write goes through.
+"""The session that writes go through: it keeps what goes, and tells the index what changed.
 
-It holds the lock, surveys the tree, says what a failure left, and mends `_index` at the end.
-In a dry run its methods write nothing. `placing` has what moves whole pages within a session.
+`writing` takes the lock, surveys the tree, says what a failure left, and mends `_index` at the
+end. In a dry run `save`, `keep` and `edit` write nothing. `placing` moves whole pages.
 """
 
 from collections.abc import Iterator
@@ -97,7 +97,7 @@ class Session:
         return document
 
     def look_again(self) -> None:
-        """After a failed write, which may have left a page that the tree lacks."""
+        """List the tree and `_index` again, after writes that they may not reflect."""
         fresh = Survey.take(self.workspace, initialised=False)
         self.survey = replace(fresh, rows=self.survey.rows)
         self.archive = Archive(self.workspace, self.tree)
@@ -200,7 +200,7 @@ class Session:
         }
 
         def spare_if_edited(gone: Block) -> None:
-            # What was kept is the text that we read, so this edit would be nowhere.
+            # If someone edited it after we read it, the archive lacks that edit.
             if gone["id"] in as_read and was_edited(as_read[gone["id"]], gone):
                 notion.put_back(gone["id"])
                 self.warn(f"A line of {change.path} stays, as someone edited it meanwhile.")

@@ -3,7 +3,7 @@
 These texts are for finding things. No write's content may be planned from them.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -105,11 +105,6 @@ class Texts:
         document = self._workspace.read(page)
         self._keep(tree, page, "get", None if document.private else document.text, listed_at)
         return document
-
-    def drop(self, pages: Iterable[Page]) -> None:
-        """To be called after a write to these pages, whether or not it succeeded."""
-        if self._cache is not None:
-            self._cache.drop([page.id for page in pages], self._workspace.now())
 
     def _read_text(
         self, tree: Tree, page: Page, titles: Mapping[str, str], listed_at: datetime

@@ -17,6 +17,7 @@ from napsac.markdown.document import join
 from napsac.markdown.limits import fit
 from napsac.markdown.link_syntax import with_comparable_links
 from napsac.markdown.runs import Block, Run, from_rich_text, plain, text_of, to_rich_text
+from napsac.store.archive import is_edit_log, is_version
 from napsac.store.patches import reverted
 from napsac.store.tree import Page
 from napsac.text.secrets import REDACTION, redacted, secrets_in
@@ -110,6 +111,13 @@ def version_on(page: Page, blocks: list[Block]) -> Version:
     caption = pieces[-1][1] if pieces else []
     is_whole = text.strip() and text_of(caption) != CONTINUES
     return Version(page.title, page.url, f"{text}\n" if is_whole else None, label_in(caption), page)
+
+
+def versions_on(page: Page, blocks: list[Block]) -> list[Version]:
+    """On any archived page. A forgotten file has none."""
+    if is_edit_log(page):
+        return small_edits_on(page, blocks)
+    return [version_on(page, blocks)] if is_version(page) else []
 
 
 def small_edits_on(log: Page, blocks: list[Block]) -> list[Version]:

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from itertools import count
 
 from napsac.errors import InvalidInput, NotionError, Remedy, SetupError
-from napsac.format import paths
+from napsac.format import dates, paths
 from napsac.format.addresses import page_url
 from napsac.format.rules import DIRECTORY_ICON, ICONS
 from napsac.markdown.blocks import SUBPAGES, kind_of, walk
@@ -59,6 +59,11 @@ class Workspace:
 
     def today(self) -> date:
         return self.now().date()
+
+    def local_day(self, given: date | str | None = None) -> date:
+        """By default today where the user is. Ask after a request, which tells Notion's time."""
+        today = self.now().astimezone().date()
+        return dates.first_day(str(given), today) if given else today
 
     def top(self, *, enough: str | None = None, initialised: bool = True) -> Tree:
         """The root's own pages. Its toggles are left shut if the page `enough` is in sight."""

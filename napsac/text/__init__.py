@@ -1,1 +1,1 @@
-"""Decoding, folding and secrets: text that knows nothing of pages. Pure."""
+"""Decoding, folding, words and secrets. It knows nothing of pages."""

@@ -11,7 +11,7 @@ from napsac.errors import InvalidInput
 from napsac.text.plain import MAX_FILE_BYTES, clean
 
 # Other encodings spend up to four bytes on what UTF-8 spends one on.
-_MAX_RAW_BYTES = 4 * MAX_FILE_BYTES + 4
+MAX_RAW_BYTES = 4 * MAX_FILE_BYTES + 4
 _NAME_IT = "Save it as UTF-8, or name its encoding, as in --encoding windows-1252."
 
 
@@ -45,8 +45,8 @@ def known_encoding(name: str) -> str:
 
 
 def read_stream(stream: BinaryIO, name: str, encoding: str | None = None) -> str:
-    data = stream.read(_MAX_RAW_BYTES + 1)
-    if len(data) > _MAX_RAW_BYTES:
+    data = stream.read(MAX_RAW_BYTES + 1)
+    if len(data) > MAX_RAW_BYTES:
         raise InvalidInput(f"{name} is far over the 1 MB that a file holds. Split it up.")
     return decode(data, name, encoding)
 
@@ -56,10 +56,9 @@ def read_argument(text: str, encoding: str | None = None) -> str:
     return decode(os.fsencode(text), "The text", encoding)
 
 
-def read_file(path: Path, name: str | None = None, encoding: str | None = None) -> str:
-    name = name or str(path)
+def read_file(path: Path, encoding: str | None = None) -> str:
     try:
         with path.open("rb") as stream:
-            return read_stream(stream, name, encoding)
+            return read_stream(stream, str(path), encoding)
     except OSError as error:
-        raise InvalidInput(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+        raise InvalidInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None

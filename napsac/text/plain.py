@@ -1,10 +1,12 @@
 """Cleaning text for pages, and shortening it for messages and terminals."""
 
 import re
+from collections.abc import Iterable
 
 from napsac.errors import InvalidInput
 
 MAX_FILE_BYTES = 1_048_576
+_LONGEST_LISTING = 2000
 
 _UNSENDABLE = re.compile("[\0\ud800-\udfff]")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -42,6 +44,11 @@ def shorten(text: str, length: int) -> str:
     head = text[: length - 1]
     at_word = head.rpartition(" ")[0]
     return (at_word if len(at_word) > length // 2 else head).rstrip(" ,;:") + "…"
+
+
+def listing(names: Iterable[str], separator: str = ", ") -> str:
+    """Many names in one message."""
+    return shorten(separator.join(names), _LONGEST_LISTING)
 
 
 def plural(count: int, noun: str) -> str:

@@ -83,7 +83,7 @@ def _find(session: Session, wanted: list[str], trash: bool) -> list[Page]:
 
 
 def with_followers(tree: Tree, meant: list[Page]) -> list[Page]:
-    """A journal goes after its digest and parts, so that a repeat still finds it, and so them."""
+    """With each journal's parts and digest ahead of it, since a repeat finds them through it."""
     half_done = [replace(page, path=day_and_path(page.title)[1]) for page in half_archived(tree)]
     followers = []
     for file in filter(tree.files.__contains__, meant):

@@ -72,9 +72,7 @@ def move_pages(session: Session, moves: dict[Page, str]) -> None:
     """Give each page its new path. Links to it are left to the caller."""
     _settle_journals(session, moves)
     for page, path in moves.items():
-        if not session.dry_run:
-            session.archive.retitle_versions(page, path)
-        placing.move(session, page, path)
+        placing.move_with_versions(session, page, path)
 
 
 def _checked(old: str, new: str) -> tuple[str, str]:
@@ -153,7 +151,7 @@ def _moved_before(tree: Tree, old: str, new: str, moves: dict[Page, str]) -> dic
 
 
 def _index_shows_old_place(session: Session, moves: dict[Page, str]) -> bool:
-    """As it does when an earlier try stopped just short of `_index`."""
+    """Whether a moved file's row has its old heading or topic, as a stopped run leaves it."""
     entries = session.survey.index.by_page(list(moves))
     return any(
         entry.heading != paths.valid_directory(path) or entry.row.topic == paths.name_of(page.path)
@@ -164,7 +162,7 @@ def _index_shows_old_place(session: Session, moves: dict[Page, str]) -> bool:
 
 
 def _with_followers(tree: Tree, moves: dict[Page, str]) -> dict[Page, str]:
-    """A journal moves after its parts and digest, so that a repeat still finds it, and so them."""
+    """With each journal's parts and digest ahead of it, since a repeat finds them through it."""
     following = {}
     for journal, path in moves.items():
         for page in tree.followers(journal):

@@ -25,6 +25,7 @@ from napsac.store.index.survey import row_for
 from napsac.store.lookalikes import lookalikes
 from napsac.store.session import writing
 from napsac.store.tree import Page
+from napsac.upkeep.forgetting import with_followers
 
 VERSION_DAYS = 30
 
@@ -108,12 +109,9 @@ def prune(memory: Memory, plan: PrunePlan) -> Pruned:
             if document.sha != shas[page.id]:
                 raise Conflict(f"{page.path} has changed since the plan was made. Prune again.")
         session.warn(files.warning)
-        going = [
-            page
-            for file in _superseded_first(files.contents)
-            for page in (*session.tree.followers(file), file)
-        ]
-        placing.put_away(session, [*half_archived(session.tree), *going])
+        placing.put_away(session, half_archived(session.tree))
+        going = with_followers(session.tree, _superseded_first(files.contents))
+        placing.put_away(session, going)
         agreed = {version.page_id for version in plan.old_versions}
         archived = session.archive.pages if agreed else []
         still_old = _old_versions(archived, session.workspace.today())

@@ -179,7 +179,7 @@ def _last_write(file: Page, present: str, versions: list[kept.Version]) -> tuple
 
 
 def _past_failed_undos(versions: list[kept.Version], mark: str) -> kept.Version:
-    """An undo that kept the present text and then failed has left the mirror of the last write."""
+    """The newest version or, if failed undos kept the newest, the one that they were to restore."""
     top = versions[0].label
     for version in versions:
         label = version.label

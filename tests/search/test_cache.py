@@ -11,7 +11,6 @@ import pytest
 from napsac import Memory, to_blocks
 from napsac.memory.api import confined
 from napsac.sandbox import Sandbox
-from napsac.store.texts import Texts
 from napsac.upkeep import erase, forget, move, plan_erase
 from tests.search.helpers import add, found, pages_read
 from tests.world import DAY, MINUTE, World
@@ -41,7 +40,11 @@ def holds(cache, text):
 
 def drop(world, cache, path):
     memory = world.cold(cache=cache)
-    Texts(memory.workspace).drop(memory.workspace.find(path))
+    drop_pages(memory, memory.workspace.find(path))
+
+
+def drop_pages(memory, pages):
+    memory.workspace.cache.drop([page.id for page in pages], memory.workspace.now())
 
 
 def edit_unnoticed(world, page_id, text):
@@ -238,7 +241,7 @@ def test_text_erased_while_another_process_reads_it_is_not_saved(world, cache, m
     def erased_meanwhile(request):
         reply = send(request)
         if request.url.path.endswith(asked):
-            Texts(eraser.workspace).drop(pages)
+            drop_pages(eraser, pages)
         return reply
 
     monkeypatch.setattr(world.sandbox, "handle_request", erased_meanwhile)
@@ -298,7 +301,7 @@ def test_what_is_not_a_cache_is_left_as_it_is(world, cache, caplog, kind):
     memory = world.cold(cache=cache / "below" if kind == "under a file" else cache)
     assert found(memory, "walrus") == ["context/animals"]
     assert len([one for one in caplog.messages if "without the cache" in one]) == 1
-    Texts(memory.workspace).drop([])
+    drop_pages(memory, [])
     after = cache.stat()
     assert (after.st_ino, after.st_mode, after.st_mtime_ns) == (
         before.st_ino,

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from napsac.check.findings import Problem
 from napsac.check.snapshot import Snapshot
-from napsac.format import paths
 from napsac.store.archive import half_archived
 
 SEVERITY = "warning"
@@ -16,11 +15,9 @@ SEVERITY = "warning"
 
 def check(snapshot: Snapshot) -> Iterator[Problem]:
     tree = snapshot.tree
-    system = [page for title in paths.SYSTEM_PAGES for page in tree.system_pages(title)]
-    misplaced = [*half_archived(tree), *snapshot.awaiting_directory]
-    ours = {page.id for page in (*system, *tree.files, *tree.directories, *misplaced)}
+    misplaced = {page.id for page in (*half_archived(tree), *snapshot.awaiting_directory)}
     for page in tree.on_root:
-        if page.id not in ours:
+        if page.id not in misplaced and not tree.owns(page.id):
             yield Problem(
                 page,
                 "It is on the root but is no part of the memory.",

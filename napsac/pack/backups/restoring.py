@@ -16,7 +16,6 @@ from napsac.pack.backups.comparison import Comparison, has_date, item_for
 from napsac.pack.backups.layout import NAME, Backup, SavedPage
 from napsac.pack.backups.pages import ReadPage, own_text
 from napsac.pack.backups.saving import not_held_warning
-from napsac.pack.listing import listing
 from napsac.pack.plans import DIFFERS, WRITING, Item, Job, MigrationPlan, count_blocks
 from napsac.results import joined_warnings
 from napsac.rewrite.diff import plan_rewrite
@@ -24,6 +23,7 @@ from napsac.store import placing
 from napsac.store.index.survey import Survey
 from napsac.store.session import Session
 from napsac.store.workspace import Workspace
+from napsac.text.plain import listing
 from napsac.text.secrets import find_secrets
 
 

@@ -20,11 +20,10 @@ from napsac.pack.backups.layout import VERSION, Backup, Manifest, SavedPage, Zip
 from napsac.pack.backups.pages import DIRECTORY, ReadPage, read_every_page
 from napsac.pack.disk.destination import check_files, write_files
 from napsac.pack.disk.source import open_source
-from napsac.pack.listing import listing
 from napsac.results import Result
 from napsac.store.starter import STARTER
 from napsac.store.tree import Tree
-from napsac.text.plain import plural
+from napsac.text.plain import listing, plural
 
 # Their words are not on the page, and the API does not hand them over.
 _NOT_HELD = ("child_database", "unsupported")

@@ -18,11 +18,9 @@ from napsac.pack.disk.entries import (
     folder_entries,
 )
 from napsac.pack.disk.zips import Zips
-from napsac.text.decoding import decode, known_encoding
-from napsac.text.plain import MAX_FILE_BYTES, clean
+from napsac.text.decoding import MAX_RAW_BYTES, decode, known_encoding
+from napsac.text.plain import clean
 
-# UTF-32 spends four bytes on what UTF-8 spends one on.
-_MAX_TEXT_BYTES = 4 * MAX_FILE_BYTES + 4
 # Their markup would be stored as if it were the memory.
 _NOT_PLAIN_TEXT = (".rtf", ".pdf", ".html", ".htm", ".xml", ".csv", ".tsv")
 _NOTION_WRAPPER = re.compile(r"Export(?:Block)?-[0-9a-f-]{36}(?:-Part-\d+)?", re.IGNORECASE)
@@ -40,7 +38,7 @@ class Source:
     # Names that several zips in a folder have.
     repeated_names: frozenset[str]
 
-    def text(self, entry: Entry, most_bytes: int = _MAX_TEXT_BYTES) -> str:
+    def text(self, entry: Entry, most_bytes: int = MAX_RAW_BYTES) -> str:
         """A folder may mix UTF-8 with one code page, so `encoding` reads only what is not UTF-8."""
         data = entry.read(most_bytes)
         try:

@@ -44,7 +44,10 @@ class Doubts:
         return {one.id for one in newer if each_day[one.edited.date()] <= housekeeping.ROWS_LEFT}
 
     def came_before(self, file: Page, moment: datetime) -> bool:
-        """Times are cut to the minute. Within one, a later edit of `_index` vouches for a row."""
+        """Whether the file was last edited before that moment.
+
+        Times are cut to the minute, so a tie counts only if `_index` was edited later.
+        """
         index = self._index.page
         is_vouched_for = index is not None and file.edited < index.edited
         return file.edited < moment or (file.edited == moment and is_vouched_for)
@@ -107,7 +110,7 @@ class Doubts:
         return file.id in self._recent_ids or is_always_loaded(file)
 
     def _may_be_doubled(self, file: Page, row: Entry) -> bool:
-        """Its row was added to `_index` late, and no quiet row has been removed since."""
+        """Whether its row came back to `_index` with no subpage of its directory edited since."""
         last_edit = self._last_edits.get(paths.valid_directory(file.path))
         return last_edit is not None and file.created <= last_edit < row.added
 

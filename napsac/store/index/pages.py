@@ -15,7 +15,7 @@ from napsac.store.readings import read_pages, require_all
 from napsac.store.tree import Page, is_titled
 from napsac.store.workspace import Workspace
 
-# By the id of their file, with those on `_index` itself first. None has those of no file.
+# Rows by file id, those on `_index` first. Under `None` are the rows that lead to no file.
 Entries = dict[str | None, list[Entry]]
 
 

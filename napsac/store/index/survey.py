@@ -130,9 +130,9 @@ class Survey:
         return Mending(index, tree, arrangement, rewrites, relinks=thorough)
 
     def _outrun(self, files: list[Listed]) -> Iterator[Listed]:
-        """Rows that are older than their pages. Unless written again, they stay in doubt for ever.
+        """Files that were edited after their rows. Writing a row again spares reading its file.
 
-        One on `_index` waits until that has cost a read, and until a file is written anyway.
+        On `_index` itself, only if this session had to read the file and has also written one.
         """
         is_writing = any(self.found.get(file.id) != file.edited for file in self.tree.files)
         for one in files:

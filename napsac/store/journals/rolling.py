@@ -46,10 +46,7 @@ def roll_over(session: Session, journal: str, last: date) -> str:
     day = max([last, *map(day_of_part, earlier_parts(session.tree, journal))])
     for page in pages:
         path = _free_path(journal, day, {paths.respell(file.path) for file in session.tree.files})
-        if not session.dry_run:
-            # Under the old title they would pass for versions of the next page.
-            session.archive.retitle_versions(page, path)
-        placing.move(session, page, path)
+        placing.move_with_versions(session, page, path)
     return path
 
 

@@ -107,7 +107,7 @@ class _Run:
 
     def fold_all(self, *, rebuild: bool) -> Digested:
         folded, rebuilt = 0, []
-        # All are settled first, as a save would renew the edit times that settle it.
+        # Before any is saved: `may_be_outdated` compares edit times, which a save changes.
         starts = {kind: 0 if rebuild else self.already_folded(kind) for kind in self.notes}
         for kind, done in starts.items():
             old = _section_for(kind, self.sections)

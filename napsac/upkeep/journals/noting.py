@@ -4,7 +4,7 @@ from datetime import date
 from itertools import takewhile
 
 from napsac.errors import InvalidInput
-from napsac.format import dates, paths
+from napsac.format import paths
 from napsac.format.housekeeping import LARGEST_PAGE_CHARACTERS
 from napsac.format.notes import UNTYPED, Note, read_notes
 from napsac.format.rules import NOTE_TYPES
@@ -60,8 +60,7 @@ def note(
     if not 0 < len(text) <= _MAX_NOTE_LENGTH:
         raise InvalidInput(f"A note holds 1 to {_MAX_NOTE_LENGTH:,} characters.")
     with writing(memory.workspace, _SUBJECT, dry_run=dry_run) as session:
-        today = session.workspace.now().astimezone().date()
-        day = dates.first_day(str(day), today) if day else today
+        today, day = session.workspace.local_day(), session.workspace.local_day(day)
         line = f"- {Note(str(day), kind, text).line}"
         part = _add(session, path, line, min(day, today), today)
     return Noted(

@@ -105,7 +105,7 @@ def watermark(notes: Sequence[Note], tokens: int = DIGEST_SECTION_TOKENS) -> str
 
 
 def quotes(line: str, text: str) -> bool:
-    """Whether a line is a watermark that gives a text away, which `holds` cannot tell.
+    """Whether a line is a watermark that gives a text away in its own spelling.
 
     A watermark has a note's words without their punctuation, and may stop in the middle of them.
     """

@@ -69,7 +69,7 @@ def total(
     `since` and `until` are days, months such as `2026-12`, or days back such as `30d`. Both count.
     """
     workspace, path = memory.workspace, journal_path(journal)
-    today = workspace.now().astimezone().date()
+    today = workspace.local_day()
     first = None if since is None else dates.start_of(since, today)
     last = None if until is None else dates.end_of(until, today)
     if first and last and first > last:
