@@ -12,6 +12,8 @@ _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ]\d.*)?")
 # digits that open with 2 may as well be a date and a time run together.
 _EPOCH = re.compile(r"(1[0-9]{9})(?:[0-9]{3}|\.[0-9]+)?")
 _MONTH = re.compile(r"\d{4}-\d\d")
+_YEAR = re.compile(r"[1-9]\d{3}")
+_DAYS_BY_NAME = {"today": "0d", "yesterday": "1d"}
 _DAYS = re.compile(r"(\d{1,6}) ?d", re.IGNORECASE)
 
 
@@ -49,7 +51,7 @@ def runs_out(ttl: str, dated: date) -> date | None:
 
 def first_day(since: str, today: date) -> date:
     """The start of a period given as a date, or as a number of days back such as `7d`."""
-    if days := _DAYS.fullmatch(since.strip()):
+    if days := _DAYS.fullmatch(_DAYS_BY_NAME.get(since.strip().lower(), since.strip())):
         return today - timedelta(days=min(int(days[1]), (today - date.min).days))
     day = read_day(since.strip())
     if day and _DAY.fullmatch(since.strip()):
@@ -58,14 +60,18 @@ def first_day(since: str, today: date) -> date:
 
 
 def start_of(period: str | date, today: date) -> date:
-    """As `first_day`, but a month such as `2026-12` will do too."""
+    """As `first_day`, but a month such as `2026-12` or a year will do too."""
     text = str(period).strip()
+    if _YEAR.fullmatch(text):
+        return date(int(text), 1, 1)
     first_of_month = read_day(f"{text}-01") if _MONTH.fullmatch(text) else None
     return first_of_month or first_day(text, today)
 
 
 def end_of(period: str | date, today: date) -> date:
-    """A month's last day, or else the one day that is meant."""
+    """A month's or a year's last day, or else the one day that is meant."""
     day = start_of(period, today)
+    if _YEAR.fullmatch(str(period).strip()):
+        return date(day.year, 12, 31)
     is_month = _MONTH.fullmatch(str(period).strip())
     return day.replace(day=calendar.monthrange(day.year, day.month)[1]) if is_month else day

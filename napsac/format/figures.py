@@ -30,12 +30,15 @@ PLN zł
 CZK kč
 JPY yen 円
 kr kr
-Rs rs
+Rs rs rupees
+₽ руб рублей
+₩ 원
+元 块
 """
 _MEASURE_SPELLINGS = """
 seconds s sec secs second
-minutes min mins minute
-hours h hr hrs hour
+minutes min mins minute minuten minutos minuti минут 分钟 分
+hours h hr hrs hour std stunde stunden heure heures hora horas час часа часов
 days day
 km kms kilometre kilometres kilometer kilometers
 metres metre meter meters
@@ -49,7 +52,7 @@ litres l litre liter liters
 ml
 kcal
 calories calorie
-steps step
+steps step schritte pasos шагов 步 歩
 % percent
 """
 _CODES = (
@@ -80,14 +83,15 @@ def _by_spelling(table: str) -> dict[str, str]:
 
 _CURRENCIES, _MEASURES = _by_spelling(_CURRENCY_SPELLINGS), _by_spelling(_MEASURE_SPELLINGS)
 _CURRENCY = (
-    rf"(?:[A-Z]{{0,2}}[$¢£¥֏৳฿₠-₿円元원]|(?:{_CODES.replace(' ', '|')}"
-    r"|(?i:euros?|eur|dollars?|bucks|quid|usd|gbp|chf|inr|yen|zł|kč|kr|rs))(?![^\W\d]))"
+    rf"(?:[A-Z]{{0,2}}[$¢£¥֏৳฿₠-₿円元块원]|(?:{_CODES.replace(' ', '|')}"
+    r"|(?i:euros?|eur|dollars?|bucks|quid|usd|gbp|chf|inr|yen|zł|kč|kr|rs|rupees|руб|рублей)|RM|Rp)(?![^\W\d]))"
 )
 _FIGURE = re.compile(
     rf"""(?P<sign>[-−–+])? (?: (?P<before>{_CURRENCY}) (?:(?<=[rs])\.)? \s? )? (?P<late_sign>[-−])?
     (?P<number> \d++ (?: [.,'’]\d++ | \s\d{{3}}(?![^\W\d]|\d) )*+ | \.\d++ ) (?: [.,][-–](?!\d) )?
     (?: (?P<gap>\s?) (?P<scale>(?i:{"|".join(_SCALES)})) (?![\w&'’-]) (?: \.(?=\s?{_CURRENCY}) )? )?
-    (?: \s? (?P<after>{_CURRENCY}) (?!\d) | (?P<word_gap>[\s-]?) (?P<word>%|°?[^\W\d_]+) )?
+    (?: \s? (?P<after>{_CURRENCY}) (?!\d)
+      | (?P<word_gap>[\s-]?) (?P<word>%|分钟|[分步歩]|°?[^\W\d_]+(?:-ups?)?) )?
     """,
     re.VERBOSE,
 )
@@ -117,6 +121,7 @@ _SMALLER_UNITS = {
     "kg": ("g",),
     "litres": ("ml",),
 }
+_AND_A_HALF = re.compile(r" (?:and a (?:half|quarter)|y medi[ao]|et demie?|e mezz[ao])\b")
 _CENTS = re.compile(
     r"\s\d\d(?:\s?(?:cents?|pence|c|p)\b|(?!\s?[\w%]|[.,:]\d))|\s\d\d (?:for|to|at|on) "
 )
@@ -146,6 +151,7 @@ class Figure(NamedTuple):
 
 def read_figure(text: str) -> Figure:
     text = _LINK.sub(r"\1", _MARK.sub(r"\1", _ESCAPE.sub("", text[:_LONGEST_OPENING])))
+    text = text.replace("￥", "¥")
     if time := _HOURS_AND_MINUTES.match(text):
         figure = Figure(Decimal(int(time[1]) * 60 + int(time[2] or time[3])), "minutes")
         rest = text[time.end() :]
@@ -201,7 +207,9 @@ def _opening(text: str) -> tuple[Figure, str]:
         is_a_name or _ORDINAL_OR_TIME.fullmatch(word) or _DAY_AND_MONTH.match(text)
     ):
         return Figure(None, doubt=NO_FIGURE), text
-    has_unit = word and not is_money and not _NO_UNIT.fullmatch(word)
+    # `12.50 lunch` is a price, and counts no lunches.
+    is_a_price = word not in _MEASURES and re.fullmatch(r"\d+[.,]\d\d", found["number"])
+    has_unit = word and not (is_money or is_a_price or _NO_UNIT.fullmatch(word))
     end = found.start("word_gap") if word and not has_unit else found.end()
     unit = _currency(found) if is_money else unit_named(word) if has_unit else ""
     amount, scale = _number(found), (found["scale"] or "").lower()
@@ -242,7 +250,8 @@ def _currency(found: re.Match[str]) -> str | None:
     """None if the two sides of the number disagree. In `$5 CAD` the code says which dollar."""
     typed = filter(None, (found["before"], found["after"]))
     first, *others = (_CURRENCIES.get(name.lower(), name) for name in typed)
-    if not others or first == others[0]:
+    # A shop's name can follow an amount, as in `£20 Euro Car Parts`.
+    if not others or first == others[0] or found["after"].istitle():
         return first
     return others[0] if first in ("$", "¥") and others[0].isupper() else None
 
@@ -253,7 +262,9 @@ def _is_first_of_two(first: Figure, rest: str) -> bool:
     second = _opening(rest[joiner.end() :])[0] if joiner else None
     if joiner is None or second is None or second.doubt == NO_FIGURE:
         return False
-    if second.amount is None or first.amount is None or joiner[1] in "*×x/":
+    if joiner[1] == "/":
+        return not second.unit
+    if second.amount is None or first.amount is None or joiner[1] in "*×x":
         return True
     rises = joiner[1] == "to" and second.amount > first.amount
     return rises or not first.unit or second.unit in ("", first.unit)
@@ -261,7 +272,11 @@ def _is_first_of_two(first: Figure, rest: str) -> bool:
 
 def _has_a_fraction(first: Figure, rest: str) -> bool:
     """As in `12 euros 50` and `5 km 300 m`."""
+    if _AND_A_HALF.match(rest):
+        return True
     if first.unit not in _SMALLER_UNITS:
         return bool(_CENTS.match(rest)) and _is_money(first.unit)
-    second = _opening(rest.lstrip())[0]
-    return second.amount is not None and second.unit in ("", *_SMALLER_UNITS[first.unit])
+    second, after = _opening(rest.lstrip())
+    # A time or a range, as in `5 km 25:30`, is something else.
+    is_a_number = second.amount is not None and not _GOES_ON.match(after)
+    return is_a_number and second.unit in ("", *_SMALLER_UNITS[first.unit])

@@ -18,6 +18,7 @@ _KEY_ALONE = re.compile(r"\s*+([\w.-]++):\s*+$")
 _KEY = re.compile(r"\s*+[\w.-]++:(?!\S)")
 _KEY_OR_COMMENT = re.compile(rf"{_KEY.pattern}|\s*+#")
 _ITEM = re.compile(r"\s*+- ")
+_TO_DO = re.compile(r"\s*+- \[[ xX]\] ")
 _STATEMENT = re.compile(
     r"\s*+(?:class|def|async|if|elif|else|for|while|with|try|except|finally|match|case)\b.*:$"
 )
@@ -38,7 +39,7 @@ def listing_end(lines: list[str], start: int, end: int, *, is_nested: bool) -> i
     opens_a_body = _STATEMENT.match(paragraph[-1]) or (key and _KEY_OR_COMMENT.match(following))
     if (opens_a_body and is_deeper) or _has_indents(paragraph, margin, is_nested):
         return _end_of_indents(lines, end, margin)
-    if not key or not _ITEM.match(lines[end]):
+    if not key or not _ITEM.match(lines[end]) or _TO_DO.match(lines[end]):
         return end
     # A label above a list is YAML if it has two of these three signs.
     is_lower_case = key[1].islower()

@@ -132,7 +132,8 @@ def _is_inside(text: str, position: int) -> bool:
     """A unit may follow its number directly, as in 50mg, but a number is part of a code."""
     before, after = text[:position][-1:], text[position:][:1]
     is_in_a_code = before.isalpha() and after.isdigit() and not is_unspaced(before)
-    return is_in_a_code or splits_a_word(text, position)
+    is_a_version = re.search(r"\bv\Z", text[:position][-2:])
+    return (is_in_a_code and not is_a_version) or splits_a_word(text, position)
 
 
 def _seen(value: str, text: str) -> list[int]:

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from napsac.format.header_values import list_items
 from napsac.markdown.inline_parser import parse_inline
 from napsac.markdown.runs import text_of
-from napsac.text.folding import INVISIBLE, caseless, without_pointing
-from napsac.text.words import is_unspaced, splits_a_word
+from napsac.text.folding import INVISIBLE, caseless, fold, without_pointing
+from napsac.text.words import is_unspaced, splits_a_word, words_in
 
 # After a whole word, these make another: `don't`, `C++`.
 _MAKES_ANOTHER_WORD = re.compile(r"(?<=n)'t\b|(?<=\w)(?:\+\+|#)(?!\w)")
@@ -64,6 +64,12 @@ class Sought:
             re.escape(char) + (" ?" if _may_break(char, text[at:]) else "")
             for at, char in enumerate(text, 1)
         )
+
+    def is_spelled_otherwise_in(self, text: str) -> bool:
+        """With other accents or punctuation: `José` for `Jose`, `Dr Lee` for `Dr. Lee`."""
+        words = "[\\W_]*".join(map(re.escape, words_in(fold(self.text))))
+        alike = (line for line in text.split("\n") if re.search(rf"\b{words}\b", fold(line)))
+        return bool(words) and not all(map(self.is_in, alike))
 
     def may_run_past(self, line: str) -> bool:
         """Whether a line, seen without its neighbours, ends or opens with some of its words."""

@@ -19,7 +19,7 @@ from napsac.store.readings import Readings
 from napsac.store.session import Session, writing
 from napsac.store.tree import Page, Tree
 from napsac.store.workspace import Workspace
-from napsac.text.plain import clean, plural
+from napsac.text.plain import clean, listing, plural
 from napsac.upkeep.erased_lines import PageErasure
 
 _MAX_TEXT_LENGTH = 2000
@@ -83,17 +83,24 @@ def plan_erase(memory: Memory, text: str, *, inside_words: bool = False) -> Eras
         in_longer_words += len(anywhere.lines) - len(erasure.lines)
         if erasure.ends_privacy:
             exposed.append(page.name)
+    alike = [
+        page.path
+        for page, document in pages.contents.items()
+        if page.path and sought.is_spelled_otherwise_in(document.text)
+    ]
     return ErasePlan(
         text=text,
         inside_words=inside_words,
         lines=lines,
         titles=_titles_holding(pages, sought),
         synced=synced,
-        warning=joined_warnings(pages.warning, *_warnings(exposed, in_longer_words)),
+        warning=joined_warnings(pages.warning, *_warnings(exposed, in_longer_words, alike)),
     )
 
 
-def _warnings(exposed: list[str], in_longer_words: int) -> Iterator[str]:
+def _warnings(exposed: list[str], in_longer_words: int, alike: list[str]) -> Iterator[str]:
+    if alike:
+        yield f"Another spelling of it stays in {listing(alike)}. `napsac search` shows that."
     if exposed:
         yield f"This removes the line that keeps {', '.join(exposed)} private."
     if in_longer_words:

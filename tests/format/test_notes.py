@@ -79,6 +79,14 @@ def test_a_written_note_reads_back():
         ("5", "km", ["5 km 30 min", "5km in 30:12", "5 kilometres"]),
         ("400", "m", ["400 m", "400m swim"]),
         ("3", "coffees", ["3 coffees"]),
+        ("5", "km", ["5 km 25:30", "5 km / 28 min", "5 km 5:30/km"]),
+        ("30", "minutes", ["30 min 1:1 with Sam", "30 Minuten", "30分钟跑步"]),
+        ("12.50", "", ["12.50 lunch", "12,50 Brot"]),
+        ("14", "$", ["$14 Yen Ching", "$14 Euro Car Parts"]),
+        ("35", "元", ["35块午饭", "35元"]),
+        ("500", "¥", ["￥500"]),
+        ("50", "RM", ["RM50 lunch"]),
+        ("20", "push-ups", ["20 push-ups"]),
     ],
 )
 def test_a_figure_is_the_amount_that_opens_a_text(amount, unit, spellings):
@@ -99,6 +107,7 @@ def test_a_figure_is_the_amount_that_opens_a_text(amount, unit, spellings):
             ["12 euros 50", "€12 50", "$12 50 cents", "5 km 300 m", "€3 mil", "5 тыс. руб"],
         ),
         (NOT_ONE_FIGURE, ["€50 / 2"]),
+        (AMBIGUOUS, ["1 Std 30 Min", "1 heure 30", "1 hour and a half", "2 and a half hours"]),
         (AMBIGUOUS, ["5k run", "€18 200 km", "€5 USD", "-€-5", "1 1/2 h"]),
         (AMBIGUOUS, ["5 ft 10", "2 lb 3 oz", "20 min 30 s", "€18?", "€20+", "18€50", "¥5万"]),
         (AMBIGUOUS, ["€5 m", "€18 Grand Hotel", "€18 grand hotel", "$9 Million Dollar Baby"]),

@@ -271,3 +271,7 @@ def test_a_line_that_only_looks_like_a_list_is_not_broken_up(markdown):
 )
 def test_yamls_separator_and_a_styled_link_before_a_word_come_back(markdown):
     assert round_trip(markdown) == markdown
+
+
+def test_to_dos_under_a_label_are_no_yaml():
+    assert [block["type"] for block in to_blocks("todo:\n  - [ ] milk")] == ["paragraph", "to_do"]

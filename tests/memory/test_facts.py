@@ -312,3 +312,12 @@ def test_a_number_inside_a_code_is_no_value(world):
     with pytest.raises(InvalidInput, match="No fact") as refusal:
         world.memory.change(PATH, "1", "2")
     assert key not in str(refusal.value)
+
+
+def test_a_version_a_named_day_and_a_year(world):
+    world.memory.remember(PATH, "We run v2.1.0", day="yesterday")
+    assert (
+        "v2.2.0 (2026-12-25; was 2.1.0 from 2026-12-24)"
+        in world.memory.change(PATH, "2.1.0", "2.2.0").line
+    )
+    assert [len(world.memory.facts(as_of=year)) for year in ("2025", "2026")] == [0, 1]

@@ -416,3 +416,13 @@ def test_half_of_a_wrapped_name_does_not_stay_among_the_small_edits(world):
     world.memory.update(PATH, "I met", replace="We met")
     erased(world.memory, "Ottilie Brandt")
     assert "Ottilie" not in everything(world)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"), [("Jose", "José rang"), ("Dr. Lee", "Dr Lee"), ("415-555", "(415) 555")]
+)
+def test_another_spelling_is_left_and_named(world, text, line):
+    world.memory.update(PATH, f"- {line}")
+    world.memory.update("p/same", f"- {text}")
+    assert f"Another spelling of it stays in {PATH}." in erased(world.memory, text).warning
+    assert line in world.memory.get(PATH).content

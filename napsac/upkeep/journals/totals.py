@@ -125,8 +125,8 @@ def _sums(counted: list[tuple[Note, Decimal, str]], by: str | None) -> list[Sum]
     for note, amount, unit in counted:
         # `steps: 9,000` goes with `steps: 800 steps`, and `1 coffee` with `2 coffees`.
         name = unit or unit_named(note.type)
-        plural_name = f"{name}s" if len(name) > 2 else name
-        shared = plural_name if plural_name in units else name if name in units else unit
+        spellings = (f"{name}s", f"{name}es", name) if len(name) > 2 else (name,)
+        shared = next(filter(units.__contains__, spellings), unit)
         amounts[_group(note, by), shared].append(amount)
     with localcontext(prec=MAX_PREC):
         return [
