@@ -132,6 +132,7 @@ _ORDINAL_OR_TIME = re.compile(
     r"nd|rd|th|[ap]m|o|[¼-¾⅐-⅞²³].*|may|june?|july?|sept?|jan|feb|mar|apr|aug|oct|nov|dec|"
     r"january|february|march|april|august|september|october|november|december"
 )
+_YEAR = re.compile(r"20[123]\d")
 # `12.04. Lunch` opens with a day.
 _DAY_AND_MONTH = re.compile(r"[0-3]?\d\.[01]?\d\.(?![.\d])")
 # Thousands and millions in other languages. `mil` is either.
@@ -220,6 +221,7 @@ def _opening(text: str) -> tuple[Figure, str]:
     is_unclear = (
         (found["sign"] and found["late_sign"])
         or _OTHER_SCALE.fullmatch(word)
+        or (has_unit and word not in _MEASURES and _YEAR.fullmatch(found["number"]))
         or (scale == "k" and not is_money and word not in _MEASURES)  # 5k run
         or (may_be_no_scale and (found["before"] or not found["after"]))
         or (is_money and word and word != "x" and not found["word_gap"])  # €5万

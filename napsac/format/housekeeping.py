@@ -14,6 +14,7 @@ MOST_ROWS = 60
 ROWS_LEFT = 45
 # Besides the open files under `now/`.
 ROWS_THAT_STAY = (paths.PREFERENCES, paths.SHARED_MEMORIES, paths.PROFILES)
+DATES = "now/dates"
 # Its rows go first, after those of files that have ended.
 DRAFTS = "drafts/"
 # A paragraph under a directory's heading. A mention of each of its subpages follows, with commas.

@@ -51,6 +51,7 @@ ask". Other things to say:
 - "Tidy my memory"\
 """
 
+DIGEST_DESCRIPTION = "Digest of {journal}; load this instead"
 STARTER_HEADER = Header(("description: Facts that belong to no other file",))
 NOTE_TYPES = ("decision", "preference", "pattern", "fix")
 DIGEST_SECTION_TOKENS = 500

@@ -5,10 +5,13 @@ from dataclasses import replace
 from napsac.errors import Conflict, InvalidInput, NotFound
 from napsac.format import paths
 from napsac.format.header import Header
+from napsac.format.rules import DIGEST_DESCRIPTION
 from napsac.links.following import Links
+from napsac.markdown.document import join
 from napsac.memory.api import Memory
 from napsac.results import Result
 from napsac.store import placing
+from napsac.store.change import Change
 from napsac.store.privacy import private_with
 from napsac.store.readings import require_all
 from napsac.store.session import Session, writing
@@ -72,7 +75,20 @@ def move_pages(session: Session, moves: dict[Page, str]) -> None:
     """Give each page its new path. Links to it are left to the caller."""
     _settle_journals(session, moves)
     for page, path in moves.items():
+        if paths.is_under(page.path, paths.DIGESTS) and paths.is_under(path, paths.DIGESTS):
+            _describe_anew(session, page, path)
         placing.move_with_versions(session, page, path)
+
+
+def _describe_anew(session: Session, digest: Page, path: str) -> None:
+    """A digest's own description names its journal."""
+    old, new = (
+        DIGEST_DESCRIPTION.format(journal=paths.journal_of(one)) for one in (digest.path, path)
+    )
+    document = session.read(digest)
+    if document.header.text("description") == old:
+        text = join(document.header.setting("description", new), document.body)
+        session.save(Change.rewriting(digest, document, text), keep=False, renews=False)
 
 
 def _checked(old: str, new: str) -> tuple[str, str]:

@@ -159,7 +159,8 @@ def _last_write(file: Page, present: str, versions: list[kept.Version]) -> tuple
     if not versions:
         raise NotFound(
             f"No earlier version of {file.path} is kept. Adding lines keeps none: to take those "
-            "back, remove them."
+            "back, remove them.",
+            Remedy("takes away the whole file", "forget", (file.path,)),
         )
     version = _past_failed_undos(versions, mark)
     text = version.text_before(present)

@@ -107,7 +107,16 @@ def test_a_figure_is_the_amount_that_opens_a_text(amount, unit, spellings):
             ["12 euros 50", "€12 50", "$12 50 cents", "5 km 300 m", "€3 mil", "5 тыс. руб"],
         ),
         (NOT_ONE_FIGURE, ["€50 / 2"]),
-        (AMBIGUOUS, ["1 Std 30 Min", "1 heure 30", "1 hour and a half", "2 and a half hours"]),
+        (
+            AMBIGUOUS,
+            [
+                "2026 budget agreed",
+                "1 Std 30 Min",
+                "1 heure 30",
+                "1 hour and a half",
+                "2 and a half hours",
+            ],
+        ),
         (AMBIGUOUS, ["5k run", "€18 200 km", "€5 USD", "-€-5", "1 1/2 h"]),
         (AMBIGUOUS, ["5 ft 10", "2 lb 3 oz", "20 min 30 s", "€18?", "€20+", "18€50", "¥5万"]),
         (AMBIGUOUS, ["€5 m", "€18 Grand Hotel", "€18 grand hotel", "$9 Million Dollar Baby"]),

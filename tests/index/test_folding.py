@@ -196,3 +196,9 @@ def test_a_file_can_be_restored_where_no_more_blocks_are_taken():
             world.notion.insert(world.root, [paragraph("Filler")], END, list)
     assert "_index is behind" in upkeep.restore(world.memory, "p/a").warning
     assert world.memory.get("p/a").content == "Words\n"
+
+
+def test_the_to_do_list_stays_when_too_much_is_open():
+    world = aged(["now/todo", *names("now", 100)])
+    write_elsewhere(world)
+    assert "now/todo" in on_index(world) and len(on_index(world)) <= 60

@@ -29,7 +29,9 @@ def restored(world, folder):
     world.wait(40 * DAY)
     backup(world.memory, folder / "memory.zip")
     other = World(clock=world.clock)
+    other.memory.init()
     move_in(other, folder / "memory.zip")
+    assert other.memory.list().rows == world.memory.list().rows
     return other
 
 
@@ -72,7 +74,7 @@ EDITS = {
 @pytest.mark.parametrize("arrival", [imported, restored, moved])
 def test_an_edit_on_the_same_day_renews_it(world, tmp_path, arrival, edit):
     world = arrival(world, tmp_path)
-    assert date_of(world) == LONG_AGO
+    assert date_of(world) == world.memory.get(PATH).updated_at.date() == LONG_AGO
     edit(world.memory)
     world.wait(3 * DAY)
     assert date_of(world) == TODAY

@@ -232,3 +232,10 @@ def test_the_row_of_a_part_shows_no_note(world):
     world.memory.update(JOURNAL, notes(100))
     note(world.memory, "fares", "€1")
     assert "ride" not in world.memory.list().content
+
+
+def test_a_digest_names_its_journal_after_a_move(world):
+    note(world.memory, "fares", "€1")
+    digest(world.memory, "fares")
+    move(world.memory, JOURNAL, "journal/taxis")
+    assert "digests/taxis — Digest of journal/taxis;" in world.memory.list().content

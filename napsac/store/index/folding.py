@@ -35,8 +35,9 @@ class Rank(IntEnum):
     ORDINARY = 2
     PROFILE = 3
     OPEN = 4
-    JUST_WRITTEN = 5
-    ALWAYS_LOADED = 6
+    OPEN_LIST = 5
+    JUST_WRITTEN = 6
+    ALWAYS_LOADED = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,8 @@ class Listed:
             return Rank.OPEN
         if self.row.expired(self.today):
             return Rank.ENDED
+        if self.file.path in (*housekeeping.OPEN_LISTS, housekeeping.DATES):
+            return Rank.OPEN_LIST
         ranks = {
             paths.NOW: Rank.OPEN,
             paths.PROFILES: Rank.PROFILE,

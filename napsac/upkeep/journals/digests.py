@@ -8,7 +8,7 @@ from napsac.format import paths
 from napsac.format.budget import count_tokens
 from napsac.format.header import Header
 from napsac.format.notes import Note, read_notes
-from napsac.format.rules import DIGEST_SECTION_TOKENS
+from napsac.format.rules import DIGEST_DESCRIPTION, DIGEST_SECTION_TOKENS
 from napsac.markdown.document import Document, join
 from napsac.memory.api import Memory
 from napsac.results import Result
@@ -94,7 +94,7 @@ class _Run:
         for part in self.parts:
             for note in read_notes(part.body):
                 self.notes.setdefault(note.type, []).append(note)
-        header = Header((f"description: Digest of {journal}; load this instead",))
+        header = Header((f"description: {DIGEST_DESCRIPTION.format(journal=journal)}",))
         self.document = session.read(self.page) if self.page else Document(header, [], [])
         self.header = self.document.frontmatter
         if any(part.private for part in self.parts) and not self.document.private:
