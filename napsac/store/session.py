@@ -274,12 +274,12 @@ class Session:
         self.tree.put(page)
         self.survey.saw(page, opening)
 
-    def mend_index(self) -> None:
+    def mend_index(self, *, thorough: bool = False) -> None:
         """The files are saved by now, so a failure here is only a warning."""
         if self.dry_run or self.index_updated:
             return
         try:
-            self.survey.mend_index(self._written)
+            self.survey.mend_index(self._written, thorough=thorough)
             self.index_updated = True
         except NapsacError as error:
             self.warn(f"{_BEHIND} {error.cause}")

@@ -78,6 +78,8 @@ def _restore(backup: Backup, session: Session, items: list[Item]) -> dict[Item, 
             placing.trash_marker(session, mark_id)
     session.look_again()
     state.tell_index(session.survey)
+    # A row that init wrote has today's date, which would otherwise pass for true.
+    session.mend_index(thorough=True)
     return {item: state.items[item.source] for item in items}
 
 

@@ -185,8 +185,7 @@ class Survey:
             is_written = written is not None and written.id == file.id
             true_rows = [entry for entry in rows if row is None or entry.is_true(row)]
             is_quiet = any(one.subpage and one.written >= file.edited for one in true_rows)
-            is_dated_alike = bool(row and true_rows and true_rows[0].row.updated == row.updated)
-            if row is None or (is_dated_alike and not is_written and not thorough):
+            if row is None or (true_rows and not is_written and not thorough):
                 details = true_rows[0].details
             else:
                 details = row.details
