@@ -7,7 +7,7 @@ from napsac.markdown.respelling import find_passage, respelled
 from napsac.text.plain import one_line, shorten
 
 
-def replaced(path: str, text: str, passage: str, content: str) -> str:
+def replaced(path: str, text: str, passage: str, content: str, *, if_missing: str = "") -> str:
     """The passage must occur once: exactly, or else as the page spells it (`- a` for `* a`)."""
     # A lookahead finds overlapping places too.
     starts = [found.start() for found in re.finditer(f"(?={re.escape(passage)})", text)]
@@ -22,7 +22,9 @@ def replaced(path: str, text: str, passage: str, content: str) -> str:
         raise InvalidInput(
             f"{quoted} occurs {count} times in {path}. Include more of the text around it."
         )
-    raise InvalidInput(f"{quoted} does not occur in {path}. Read the file and copy it exactly.")
+    raise InvalidInput(
+        f"{quoted} does not occur in {path}. Read the file and copy it exactly.{if_missing}"
+    )
 
 
 def _spliced(text: str, start: int, end: int, content: str) -> str:

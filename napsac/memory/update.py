@@ -17,12 +17,13 @@ from napsac.memory.results import UpdateResult
 from napsac.results import joined_warnings
 from napsac.store.change import Change
 from napsac.store.failure import REPEAT, REWRITE
+from napsac.store.journals.parts import earlier_parts
 from napsac.store.privacy import asks_to_publish
 from napsac.store.readings import require_all
 from napsac.store.session import Session, writing
 from napsac.store.tree import Page, Tree
 from napsac.store.workspace import Workspace
-from napsac.text.plain import check_size, clean, plural, shorten
+from napsac.text.plain import check_size, clean, listing, plural, shorten
 from napsac.text.secrets import redacted
 
 _NO_PATH = f"No path was given, so only what no file holds yet was added to {paths.GENERAL}."
@@ -149,7 +150,9 @@ def _plan(session: Session, request: Request) -> Change:
     if request.replace:
         if is_stale:
             raise _conflict(path)
-        text = replaced(path, old.text, request.replace, request.content)
+        parts = [one.path for one in earlier_parts(session.tree, page.path)]
+        elsewhere = f" Its earlier notes are in {listing(reversed(parts))}." if parts else ""
+        text = replaced(path, old.text, request.replace, request.content, if_missing=elsewhere)
         change = _rewrite(request, page, old, text, is_stale=False)
         _refuse_empty(change.new)
         return change

@@ -53,3 +53,7 @@ def bodies(world):
     return {
         path: world.person.get(path).body for path in world.paths() if path != "context/general"
     }
+
+
+def one_file(folder, name, content):
+    return write(folder, {name: content}) / name

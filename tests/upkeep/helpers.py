@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 
-from napsac import NapsacError
+from napsac import NapsacError, to_markdown
 from napsac.check import audit
+from napsac.upkeep import erase, plan_erase
 from tests.world import outages
 
 
@@ -29,3 +30,13 @@ def is_in_order(world):
 
 def archived(world):
     return world.subpages(world.id_of("_archive"))
+
+
+def erased(memory, text="Ottilie"):
+    return erase(memory, plan_erase(memory, text))
+
+
+def everything(world, page_id=None):
+    page_id = page_id or world.root
+    inner = (everything(world, subpage) for _, subpage in world.subpages(page_id))
+    return "\n".join([to_markdown(world.notion.tree(page_id)), *inner])

@@ -239,3 +239,10 @@ def test_a_digest_names_its_journal_after_a_move(world):
     digest(world.memory, "fares")
     move(world.memory, JOURNAL, "journal/taxis")
     assert "digests/taxis — Digest of journal/taxis;" in world.memory.list().content
+
+
+def test_a_correction_is_sent_to_the_part_that_may_have_the_note(world):
+    world.memory.update(JOURNAL, notes(100))
+    note(world.memory, "fares", "€1")
+    with pytest.raises(NapsacError, match=f"earlier notes are in {PART}"):
+        world.memory.update(JOURNAL, "ride 77", replace="ride 99")
