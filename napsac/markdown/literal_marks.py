@@ -14,7 +14,7 @@ PLAIN_BACKSLASHES = (
     r"|(?<![\\0-9])(?<!www)\\++(?=[.)])"
 )
 # As in `C:\Users\<name>` or `%APPDATA%\<app>`. That backslash is the path's own, and no escape.
-PLACEHOLDER_IN_A_PATH = re.compile(r"(?:\b[A-Za-z]:|\w%|\\[\w.$][\w.$ ()-]{0,80}+)\\<")
+PLACEHOLDER_IN_A_PATH = re.compile(r"(?:\b[A-Za-z]:|\w%|\\(?!_)[\w.$][\w.$ ()-]{0,80}+)\\<")
 # How much of the text between two marks is looked at, from each end.
 REACH = 80
 

@@ -198,6 +198,7 @@ def test_a_formula_is_not_broken_into_bullets():
         (r"\# of seats", "# of seats"),
         (r"- \[ ] no box", "[ ] no box"),
         (r"## Issue \#", "Issue #"),
+        (r"See \\_\<b>.", r"See \_<b>."),
         (r"List\<String> and \&amp;", "List<String> and &amp;"),
     ],
 )
