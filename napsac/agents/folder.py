@@ -7,9 +7,8 @@ from napsac.agents import names
 from napsac.agents.advice import Refusal
 from napsac.agents.contents import Contents
 from napsac.format import paths
-from napsac.format.header import Header
 from napsac.format.rows import read_row
-from napsac.links.following import Links
+from napsac.links.following import relink
 from napsac.markdown.document import Document
 from napsac.store import placing
 from napsac.store.archive import half_archived
@@ -92,7 +91,8 @@ class Folder:
         for name in named_by_path:
             self.files[name] = self._session.tree.existing(new_paths[name])
             self._write_name(name, renames[name], new_paths[name])
-        self._mend_links(moves)
+        if moves:
+            relink(self._session, moves)
         self._drop_directory(old)
 
     def _paths_for(self, renames: dict[str, str]) -> dict[str, str]:
@@ -113,12 +113,6 @@ class Folder:
             contents = contents.made_private()
         change = Change.rewriting(page, document, contents.page_text(new, path))
         self._save(new, change, renews=False)
-
-    def _mend_links(self, moves: dict[Page, str]) -> None:
-        if moves:
-            links = Links(self._session, dict.fromkeys(moves, Header()), fresh=False)
-            for change in links.changes_for(moves):
-                self._session.save(change, renews=False)
 
     def _drop_directory(self, name: str) -> None:
         if name != names.ROOT and name not in self.files:

@@ -54,3 +54,11 @@ class Links:
             for page, document in documents.contents.items()
             if (text := relinker.relinked(affected[page.id], document)) != document.text
         ]
+
+
+def relink(session: Session, moves: dict[Page, str], *, fresh: bool = False) -> list[str]:
+    """Respell the links that these moves have broken. Returns the paths of the files changed."""
+    changes = Links(session, dict.fromkeys(moves, Header()), fresh=fresh).changes_for(moves)
+    for change in changes:
+        session.save(change, renews=False)
+    return sorted(change.path for change in changes)

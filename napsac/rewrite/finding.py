@@ -81,7 +81,9 @@ class Sought:
 
 
 def _may_break(char: str, rest: str) -> bool:
-    return is_unspaced(char) and is_unspaced(rest) if char != "-" else rest[:1].isalpha()
+    if char == "-":
+        return rest[:1].isalpha()
+    return is_unspaced(char) and is_unspaced(rest)
 
 
 def _comparable(text: str) -> str:

@@ -132,7 +132,7 @@ class Change:
     def loss(self) -> Loss:
         return Loss.between(self.old, self.new) if self.old and self.writes else Loss([], [])
 
-    @property
+    @cached_property
     def reaches_other_pages(self) -> bool:
         return bool(self.plan and self.old and self.plan.steps.reach_other_pages(self.old.blocks))
 

@@ -147,10 +147,14 @@ class Tree:
         has_system_page = any(map(self.system_page, (paths.INDEX, paths.CONVENTIONS)))
         return has_system_page or any(page.title in DIRECTORIES for page in self.directories)
 
+    @property
+    def every_system_page(self) -> list[Page]:
+        return [page for title in paths.SYSTEM_PAGES for page in self.system_pages(title)]
+
     def owns(self, page_id: str) -> bool:
         """Whether a page on the root is part of the memory, and not somebody's own."""
-        system = [page for title in paths.SYSTEM_PAGES for page in self.system_pages(title)]
-        return any(page.id == page_id for page in (*system, *self.directories, *self.files))
+        ours = (*self.every_system_page, *self.directories, *self.files)
+        return any(page.id == page_id for page in ours)
 
     def matches(self, path: str) -> list[Page]:
         """Files with that link, title or path, or else with its valid spelling; latest first."""

@@ -168,8 +168,7 @@ def _read_everything(
         copies[page] = list(filter(is_synced_copy, walk(blocks)))
         return Document.from_blocks(without_synced_copies(blocks))
 
-    system = [page for title in paths.SYSTEM_PAGES for page in tree.system_pages(title)]
-    top = [*tree.files, *tree.directories, *system, *half_archived(tree)]
+    top = [*tree.files, *tree.directories, *tree.every_system_page, *half_archived(tree)]
     pages = workspace.read_with_subpages(top, read_own)
     own_ids = {block["id"] for page in pages.contents.values() for block in walk(page.blocks)}
     return pages, {

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from napsac.errors import Conflict, InvalidInput, NotFound
 from napsac.format import paths
-from napsac.format.header import Header
 from napsac.format.rules import DIGEST_DESCRIPTION
-from napsac.links.following import Links
+from napsac.links.following import relink
 from napsac.markdown.document import join
 from napsac.memory.api import Memory
 from napsac.results import Result
@@ -55,13 +54,11 @@ def move(
         move_pages(session, pending)
         if paths.is_directory(old):
             placing.drop_if_empty(session, old)
-        changes = Links(session, dict.fromkeys(moves, Header()), fresh=fresh).changes_for(moves)
-        if not (pending or changes or _index_shows_old_place(session, moves)):
+        relinked = relink(session, moves, fresh=fresh)
+        if not (pending or relinked or _index_shows_old_place(session, moves)):
             session.mend_index()
             raise NotFound(f"There is no file {old}. {new} exists, so it may have moved already.")
-        for change in changes:
-            session.save(change, renews=False)
-    return _result(session, pending or moves, sorted(change.path for change in changes))
+    return _result(session, pending or moves, relinked)
 
 
 def all_moves(tree: Tree, moves: dict[Page, str]) -> dict[Page, str]:

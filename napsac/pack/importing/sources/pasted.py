@@ -120,8 +120,8 @@ def read(source: Source) -> list[Found]:
     assert source.lone_file is not None
     name = source.lone_file.name
     text = source.text(source.lone_file)
-    sections = _sections(text)
     is_dated = any(_TAGGED.match(_unmarked(line.strip())) for line in text.split("\n"))
+    sections = _sections(text, is_dated)
     # Lists from several assistants each get a file. Undated text goes where any lone file's does.
     default = path_for("context/", PurePosixPath(name).stem) if is_dated else UNHEADED_PATH
     groups: dict[tuple[str, str], list[Fact]] = {}
@@ -161,15 +161,14 @@ def _unmarked(line: str) -> str:
     return line[marker.end() :] if marker else line
 
 
-def _sections(text: str) -> list[_Section]:
+def _sections(text: str, is_dated: bool) -> list[_Section]:
     sections, lines = [_Section()], text.split("\n")
     outline = _Outline(has_title=sum(line.startswith("# ") for line in lines) == 1)
     follows_entry = was_marked = is_in_code = is_in_own_code = False
     number = margin = 0
-    is_in_tagged_list = any(_tagged(line.strip(), False) for line in lines)
     for typed in lines:
         line, facts = typed.strip(), sections[-1].facts
-        dated = _tagged(line, is_in_tagged_list and not typed[:1].isspace())
+        dated = _tagged(line, is_dated and not typed[:1].isspace())
         is_marked = bool(dated or _MARKER.match(line))
         is_indented = typed[:1].isspace() and not dated
         is_fence = bool(_FENCE.fullmatch(line)) and not is_indented
