@@ -1,7 +1,7 @@
 """What `--fix` can do. Each repair is a value, and none loses a word."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 from napsac.check.drafts import draft_block, find_draft
@@ -15,7 +15,6 @@ from napsac.store import placing
 from napsac.store.change import Change
 from napsac.store.session import Session
 from napsac.store.tree import Page
-from napsac.text.secrets import redacted
 
 
 class Repair(Protocol):
@@ -89,14 +88,9 @@ class Rewrite:
             blocks = [draft_block(self.rule, self.text)]
             (draft_id,) = session.add_at_end(self.page, current, blocks)
             steps.known_ids.add(draft_id)
-        _save(session, change)
+        session.save(change, renews=False)
         if draft_id:
-            session.edit(self.page.id, Steps(set(), deletes=[draft_id]))
-
-
-def _save(session: Session, change: Change) -> None:
-    # An error names the file, whose title may hold a secret.
-    session.save(replace(change, path=redacted(change.path)), renews=False)
+            session.edit(self.page, Steps(set(), deletes=[draft_id]))
 
 
 @dataclass(frozen=True)

@@ -106,11 +106,11 @@ class Notion(Reader):
         return SetupError(f"No private page could be made. {refusal.cause}", *remedies)
 
     def apply(
-        self, steps: Steps, on_removal: Callable[[Json], None] | None = None
+        self, steps: Steps, remove: Callable[[str], Json | None] | None = None
     ) -> datetime | None:
         """Add first and remove last, so that a failure leaves too much and never too little.
 
-        `on_removal` gets each block as it was when it went. Returns the time of the last edit.
+        `remove` stands in for `delete`, and may spare a block. Returns the time of the last edit.
         """
         known = set(steps.known_ids)
         replies: list[Json] = []
@@ -124,10 +124,7 @@ class Notion(Reader):
                 known.update(block["id"] for block in created)
                 replies += created
             replies += [self.update(block_id, change) for block_id, change in part.updates.items()]
-            for block_id in part.deletes:
-                replies.append(self.delete(block_id))
-                if on_removal:
-                    on_removal(replies[-1])
+            replies += filter(None, map(remove or self.delete, part.deletes))
         return max(map(edited_at, replies), default=None)
 
     def insert(

@@ -21,8 +21,8 @@ def is_synced_copy(block: Block) -> bool:
 
 def without_synced_copies(blocks: list[Block]) -> list[Block]:
     """The blocks that belong to their page, and not to another."""
-    copies = [block["id"] for block in walk(blocks) if is_synced_copy(block)]
-    return Steps(set(), deletes=copies).preview("", blocks) if copies else blocks
+    own = (block for block in blocks if not is_synced_copy(block))
+    return [with_children(block, without_synced_copies(children_of(block))) for block in own]
 
 
 @dataclass

@@ -19,6 +19,7 @@ from napsac.store.privacy import as_private
 from napsac.store.starter import is_starter
 from napsac.store.tree import Page
 from napsac.text.plain import check_size
+from napsac.text.secrets import redacted
 
 _STAYS_PRIVATE = "The file stays private. To end that, write `sync: true` in its header."
 _LINES_IN_A_REWRITE = 3
@@ -123,6 +124,11 @@ class Change:
         assert change.plan is not None
         change.plan.steps.known_ids |= self.plan.steps.known_ids
         return replace(change, path=self.path, warning=self.warning)
+
+    @property
+    def name(self) -> str:
+        """What a message calls the file, whose title may hold a secret."""
+        return redacted(self.path)
 
     @property
     def writes(self) -> bool:

@@ -51,7 +51,7 @@ def reporting_failure(
 def reporting_change(workspace: Workspace, change: Change, remedy: str | Remedy) -> Iterator[None]:
     """As `reporting_failure`. If Notion will still show the page, it also says what is missing."""
     try:
-        with reporting_failure(workspace, change.path, change.text, remedy=remedy):
+        with reporting_failure(workspace, change.name, change.text, remedy=remedy):
             yield
     except PartlySaved as error:
         if change.page is None:

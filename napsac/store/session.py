@@ -4,7 +4,7 @@
 end. In a dry run `save`, `keep` and `edit` write nothing. `placing` moves whole pages.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -17,7 +17,6 @@ from napsac.markdown.document import Document, join
 from napsac.markdown.runs import Block
 from napsac.notion.failures import AllowanceSpent
 from napsac.notion.pages import END, edited_at
-from napsac.notion.recognition import was_edited
 from napsac.results import joined_warnings
 from napsac.rewrite.batches import requests_to_add
 from napsac.rewrite.steps import Steps
@@ -28,10 +27,11 @@ from napsac.store.failure import REPEAT, reporting_change, reporting_failure
 from napsac.store.index.survey import Survey
 from napsac.store.privacy import as_private, private_with
 from napsac.store.readings import read_pages
+from napsac.store.sparing import remove_unless_edited
 from napsac.store.texts import Texts
 from napsac.store.tree import Page, Tree
 from napsac.store.workspace import Workspace
-from napsac.text.secrets import secrets_in
+from napsac.text.secrets import redacted, secrets_in
 
 _BEHIND = "Saved, but _index is behind; the next write mends it."
 _WITHOUT_KEEPING = Remedy("To go ahead with no copy kept, use `napsac update --no-keep`.")
@@ -123,10 +123,10 @@ class Session:
         if self.dry_run:
             return change.page or Page("", change.path, self.workspace.now(), "", path=change.path)
         requests = change.plan.steps.requests if change.plan else requests_to_add(change.new.blocks)
-        self.workspace.say_if_slow(f"Writing {change.path}", requests)
+        self.workspace.say_if_slow(f"Writing {change.name}", requests)
         self._pass_on_privacy(change)
         if change.page is None:
-            with reporting_failure(self.workspace, change.path, change.text, changes_file=False):
+            with reporting_failure(self.workspace, change.name, change.text, changes_file=False):
                 self.workspace.directory(self.tree, paths.directory_of(change.path))
         with reporting_change(self.workspace, change, remedy):
             page = self._send(change)
@@ -140,13 +140,13 @@ class Session:
         self._require_allowed(change)
         if set(secrets_in(change.old.text)) - set(secrets_in(change.new.text)):
             raise InvalidInput(
-                f"This would remove a key or password from {change.path}, and NAPSAC keeps no "
+                f"This would remove a key or password from {change.name}, and NAPSAC keeps no "
                 "copy of those. Nothing was changed. Remove that line in Notion first.",
                 _WITHOUT_KEEPING,
             )
         if self.dry_run:
             return
-        with reporting_failure(self.workspace, change.path, change.text, changes_file=False):
+        with reporting_failure(self.workspace, change.name, change.text, changes_file=False):
             try:
                 self.archive.add_version(change)
             except AllowanceSpent as spent:
@@ -173,40 +173,42 @@ class Session:
         self.note_change(replace(page, edited=edited_at(created[-1])), opening)
         return [block["id"] for block in created]
 
-    def edit(self, page_id: str, steps: Steps) -> datetime | None:
-        """Apply steps to any page, keeping nothing. Returns the time of the last edit."""
+    def edit(self, page: Page, steps: Steps, as_read: Sequence[Block] = ()) -> datetime | None:
+        """Apply steps to any page, keeping nothing. Returns the time of the last edit.
+
+        A block that is no longer `as_read` is not removed.
+        """
         if self.dry_run:
             return None
-        with self.changing(page_id):
-            return self.workspace.notion.apply(steps)
+        notion = self.workspace.notion
+        watched = {one["id"]: one for one in walk(as_read) if one["id"] not in steps.updates}
+
+        def remove(block_id: str) -> Block | None:
+            if block_id not in watched:
+                return notion.delete(block_id)
+            gone = remove_unless_edited(notion, watched[block_id])
+            if gone is None:
+                self.warn(f"A line of {redacted(page.name)} stays, as someone edited it meanwhile.")
+            return gone
+
+        with self.changing(page.id):
+            return notion.apply(steps, remove)
 
     def _require_allowed(self, change: Change) -> None:
         self.tree.require_in_reach(change.path)
         if change.reaches_other_pages:
             raise InvalidInput(
-                f"This would change a synced block on {change.path}, and so the page that it is "
+                f"This would change a synced block on {change.name}, and so the page that it is "
                 "synced from. Change those lines in Notion."
             )
         if change.page is None:
             self.warn_of_refused_directory(change.path)
 
     def _send(self, change: Change) -> Page:
-        notion, page = self.workspace.notion, change.page
+        page = change.page
         if page is None or change.old is None or change.plan is None:
             return self.workspace.create(self.tree, change.path, change.new.blocks)
-        steps = change.plan.steps
-        as_read = {
-            one["id"]: one for one in walk(change.old.blocks) if one["id"] not in steps.updates
-        }
-
-        def spare_if_edited(gone: Block) -> None:
-            # If someone edited it after we read it, the archive lacks that edit.
-            if gone["id"] in as_read and was_edited(as_read[gone["id"]], gone):
-                notion.put_back(gone["id"])
-                self.warn(f"A line of {change.path} stays, as someone edited it meanwhile.")
-
-        with self.changing(page.id):
-            edited = notion.apply(steps, spare_if_edited)
+        edited = self.edit(page, change.plan.steps, change.old.blocks)
         return replace(page, edited=max(edited, page.edited)) if edited else page
 
     def _pass_on_privacy(self, change: Change) -> None:

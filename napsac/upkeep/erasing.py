@@ -147,10 +147,10 @@ def erase(memory: Memory, plan: ErasePlan) -> Erased:
 def _erase_from(session: Session, page: Page, sought: Sought, agreed: set[str]) -> int:
     """Returns how many lines go. Rows of the index only count here, and go when it is mended."""
     placing.hold_date(session, page)
-    own = without_synced_copies(session.workspace.read(page).blocks)
-    blocks, rows = _split_off_rows(session.tree, page, own, sought)
+    as_read = session.workspace.read(page).blocks
+    blocks, rows = _split_off_rows(session.tree, page, without_synced_copies(as_read), sought)
     erasure = PageErasure(page, blocks, sought, agreed)
-    session.edit(page.id, erasure.steps)
+    session.edit(page, erasure.steps, as_read)
     return len(erasure.lines) + len(agreed.intersection(rows))
 
 

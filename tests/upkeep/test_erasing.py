@@ -191,6 +191,30 @@ def test_a_synced_block_is_erased_only_if_its_original_is_in_the_memory(world, i
     assert ("Ottilie called" in world.memory.get(PATH).content) == is_outside
 
 
+def test_a_synced_copy_under_an_erased_line_stays(world):
+    diary = world.add_page(world.root, "Diary")
+    agenda = people.bare("synced_block", people.paragraph("Agenda"), synced_from=None)
+    [original] = world.sandbox.plant(diary, [agenda])
+    [line] = world.sandbox.plant(add_file(world, PATH, []), to_blocks("- Ottilie"))
+    source = {"type": "block_id", "block_id": original}
+    world.sandbox.plant(line, [people.bare("synced_block", synced_from=source)])
+    assert erased(world.memory).remaining == []
+    assert "Agenda" in world.memory.get(PATH).content
+
+
+def test_a_line_that_a_person_nests_under_one_being_erased_stays(world):
+    page_id = world.memory.update(PATH, "- First\n- Ottilie called\n- Ottilie wrote\n").page_id
+    last = world.notion.children(page_id)[-1]["id"]
+
+    def person_nests():
+        world.wire.after_write = None
+        world.sandbox.plant(last, to_blocks("- theirs"))
+
+    world.wire.after_write = person_nests
+    assert [found.line for found in erased(world.memory).remaining] == ["Ottilie wrote"]
+    assert world.memory.get(PATH).content == "- First\n- Ottilie wrote\n  - theirs\n"
+
+
 def test_an_upload_loses_only_a_caption_that_holds_the_text(world):
     add_file(world, PATH, [people.upload("image", "Ottilie, an image")])
     erased(world.memory, "image")

@@ -7,7 +7,7 @@ import pytest
 from napsac import to_blocks, to_markdown, upkeep
 from napsac.errors import Conflict, InvalidInput, NotFound, PartlySaved
 from napsac.format.housekeeping import LARGEST_PAGE_CHARACTERS
-from napsac.markdown.blocks import own_text
+from napsac.markdown.blocks import own_text, walk
 from napsac.store.patches import patch_between, reverted
 from napsac.upkeep import history, undo
 from tests.check.helpers import TOKEN
@@ -330,6 +330,25 @@ def test_a_line_that_a_person_edits_while_a_write_removes_it_stays(world, edit):
     assert "someone edited it" in world.memory.update("p/a", "- a\n").warning
     kept = "- b\n  - theirs\n" if edit == "nests" else "- theirs\n"
     assert world.memory.get("p/a").content == f"- a\n{kept}"
+
+
+@pytest.mark.parametrize("new", ["- a\n", "- a\n- [ ] b\n  - c\n    - d\n"], ids=["gone", "remade"])
+@pytest.mark.parametrize("edit", ["retypes", "adds"])
+def test_an_edit_below_a_line_that_a_write_removes_stays(world, new, edit):
+    page_id = world.memory.update("p/a", "- a\n- b\n  - c\n    - d\n").page_id
+    _, _, child, grandchild = walk(world.notion.tree(page_id))
+    (typed,) = to_blocks("- theirs")
+
+    def person_edits():
+        world.wire.after_write = None
+        if edit == "adds":
+            world.sandbox.plant(child["id"], [typed])
+        else:
+            world.notion.update(grandchild["id"], {typed["type"]: typed[typed["type"]]})
+
+    world.wire.after_write = person_edits
+    assert "someone edited it" in world.memory.update("p/a", new).warning
+    assert "    - theirs\n" in world.memory.get("p/a").content
 
 
 def test_a_block_that_the_api_does_not_show_stays_on_the_page(world):

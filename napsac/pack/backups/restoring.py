@@ -138,7 +138,7 @@ class _Writer:
                 inserts = portable.with_mentions(steps.inserts, self.title_of)
                 updates = portable.with_mentions(steps.updates, self.title_of)
                 edited = self.session.edit(
-                    there.page.id, replace(steps, inserts=inserts, updates=updates)
+                    there.page, replace(steps, inserts=inserts, updates=updates)
                 )
                 there = self._read(saved, edited or there.page.edited)
             if has_date(saved, there):

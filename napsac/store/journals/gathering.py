@@ -1,7 +1,5 @@
 """Moving lines into a journal: a twin's notes, and the closed lines of a list under `now/`."""
 
-from dataclasses import replace
-
 from napsac.format.housekeeping import DONE_JOURNAL
 from napsac.markdown.document import Document, join
 from napsac.markdown.nodes import Node
@@ -11,7 +9,6 @@ from napsac.store.journals.parts import next_header, present_pages
 from napsac.store.merging import COPYING, as_one, marked_for_copying, with_notes
 from napsac.store.session import Session
 from napsac.store.tree import Page
-from napsac.text.secrets import redacted
 
 
 def can_be_copied(nodes: list[Node]) -> bool:
@@ -50,7 +47,6 @@ def _mark(session: Session, page: Page, source: Document, target: Document) -> D
 
 def _rewrite(session: Session, page: Page, old: Document, text: str) -> Document:
     """No version is kept, since every line that leaves one page is on the other."""
-    # An error names the file, whose title may hold a secret.
-    change = replace(Change.rewriting(page, old, text), path=redacted(page.path))
+    change = Change.rewriting(page, old, text)
     session.save(change, keep=False, renews=False, remedy="the same repair finishes it")
     return session.read(page)
